@@ -1,0 +1,1 @@
+"""Patients, their outcome and their clinical variables: validated once, then immutable."""

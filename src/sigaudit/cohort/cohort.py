@@ -1,0 +1,129 @@
+"""Patients with their outcome."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from sigaudit.cohort.covariates import Covariate
+from sigaudit.cohort.leaks import refuse_leaks
+from sigaudit.cohort.outcome import Outcome
+from sigaudit.cohort.patients import Expression, Frozen, Patients, aligned, labels_of
+from sigaudit.cohort.provenance import Note, Source
+from sigaudit.cohort.split import flag_test_patients
+from sigaudit.cohort.values import as_cells, frozen
+from sigaudit.kernels.arrays import Flags, Floats, Ints
+from sigaudit.messages import InputError, counted
+
+
+class Cohort(Frozen):
+    """Patients, a right-censored outcome and optionally the user's own split.
+
+    `expression` and `clinical` are as for `Patients`. `event` is 0/1, 1/2 (2 is the event),
+    true/false or words such as "dead" and "alive". `split` holds "train" and "test".
+    """
+
+    patients: Patients
+    outcome: Outcome
+    is_test: Flags | None
+    log: tuple[Note, ...]
+    source: Source | None
+
+    def __init__(
+        self,
+        expression: ArrayLike | Expression,
+        time: ArrayLike,
+        event: ArrayLike,
+        clinical: pd.DataFrame | Sequence[Covariate] | None = None,
+        *,
+        split: ArrayLike | None = None,
+    ) -> None:
+        labels = labels_of(expression, clinical, time, event, split)
+        patients = Patients(expression, clinical)
+        outcome = Outcome.checked(aligned(time, labels, "time"), aligned(event, labels, "event"))
+        is_test = None
+        if split is not None:
+            is_test = frozen(flag_test_patients(as_cells(aligned(split, labels, "split")), "split"))
+        for name, values in (("time", outcome), ("split", is_test)):
+            if values is not None and len(values) != len(patients):
+                raise InputError(
+                    f"{name} has {len(values):,} values, but expression has {len(patients):,} "
+                    "rows. It must be patients × genes."
+                )
+        refuse_leaks(patients, outcome)
+        vars(self).update(patients=patients, outcome=outcome, is_test=is_test, log=(), source=None)
+
+    def __len__(self) -> int:
+        return len(self.patients)
+
+    def __repr__(self) -> str:
+        return (
+            f"Cohort({counted(len(self), 'patient')}, {counted(self.outcome.events, 'event')}, "
+            f"{counted(len(self.genes), 'gene')}, covariates={self.covariate_names})"
+        )
+
+    @property
+    def ids(self) -> list[str]:
+        return self.patients.ids
+
+    @property
+    def genes(self) -> tuple[str, ...]:
+        return self.patients.genes
+
+    @property
+    def time(self) -> Floats:
+        return self.outcome.time
+
+    @property
+    def event(self) -> Flags:
+        return self.outcome.event
+
+    @property
+    def covariate_names(self) -> list[str]:
+        return [covariate.name for covariate in self.patients.covariates]
+
+    def take(self, rows: ArrayLike) -> Self:
+        """Some patients, by position or by mask. The matrix is shared, not copied."""
+        chosen: Ints = np.arange(len(self))[np.asarray(rows)]
+        return self._replace(
+            patients=self.patients.take(chosen),
+            outcome=self.outcome.take(chosen),
+            is_test=None if self.is_test is None else frozen(self.is_test[chosen]),
+            source=None,
+        )
+
+    def training(self) -> Self:
+        """The training patients of the split, or everyone if there is none."""
+        return self if self.is_test is None else self.take(~self.is_test)._replace(is_test=None)
+
+    def test(self) -> Self | None:
+        return None if self.is_test is None else self.take(self.is_test)._replace(is_test=None)
+
+    def with_outcome(self, outcome: Outcome) -> Self:
+        return self._replace(outcome=outcome, source=None)
+
+    def with_genes(self, genes: Sequence[str]) -> Self:
+        return self._replace(patients=self.patients.with_genes(genes), source=None)
+
+    def without_covariates(self) -> Self:
+        return self._replace(patients=self.patients.without_covariates(), source=None)
+
+    def with_provenance(self, log: Sequence[Note], source: Source | None) -> Self:
+        return self._replace(log=tuple(log), source=source)
+
+    def complete_cases(self) -> Self:
+        """The patients who have every covariate. Filling the gaps would fake added value."""
+        complete = self.patients.has_all_covariates
+        if complete.all():
+            return self
+        gaps = {c.name: int(np.isnan(c.values).sum()) for c in self.patients.covariates}
+        by_column = ", ".join(f"{name}: {count:,}" for name, count in gaps.items() if count)
+        if not complete.any():
+            raise InputError(
+                f"No patient has every covariate. Missing values by column: {by_column}."
+            )
+        text = f"Left out {counted(int((~complete).sum()), 'patient')} with a missing covariate"
+        note = Note("patients", f"{text} ({by_column}).")
+        return self.take(complete).with_provenance((*self.log, note), self.source)

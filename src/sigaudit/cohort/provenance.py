@@ -1,0 +1,40 @@
+"""Where a cohort came from, and what was done to it on the way."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+Transform: TypeAlias = Literal["none", "log2", "log2-cpm"]
+Fill: TypeAlias = Literal["mean", "floor"]
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """What must be done to new data too, before a signature applies to it."""
+
+    transform: Transform = "none"
+    fill: Fill = "mean"
+    duplicates: Literal["mean"] = "mean"
+    time_unit: str | None = None
+
+
+@dataclass(frozen=True)
+class Note:
+    """One line of the log of what was read, recoded, merged or left out."""
+
+    topic: Literal["files", "patients", "outcome", "covariates", "genes"]
+    text: str
+
+
+@dataclass(frozen=True)
+class InputFile:
+    path: Path
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Source:
+    """The files, by role, and the options that `read_cohort` made a cohort from."""
+
+    files: dict[str, InputFile]
+    options: dict[str, Any]

@@ -1,0 +1,74 @@
+"""Cells as users write them, and arrays as users pass them."""
+
+import re
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from sigaudit.kernels.arrays import Floats
+from sigaudit.messages import InputError
+
+# "None" is absent on purpose: it is a real level of a treatment or an invasion.
+UNKNOWN_WORDS = frozenset(
+    {"", ".", "-", "--", "---", "–", "?", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null"}
+    | {"missing", "unknown", "unk", "not available", "not reported", "not evaluated"}
+    | {"[not available]", "[not applicable]", "[not evaluated]", "[unknown]", "[discrepancy]"}
+)
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+
+ArrayT = TypeVar("ArrayT", bound=NDArray[Any])
+
+
+def frozen(array: ArrayT) -> ArrayT:
+    array.flags.writeable = False
+    return array
+
+
+def fold_text(text: str) -> str:
+    """Text as it is compared: without letter case or spare white space."""
+    return " ".join(text.split()).casefold()
+
+
+def parse_number(text: str) -> float | None:
+    """The number that the whole text spells. Unlike float(), not 'inf', 'nan' or '1_000'."""
+    text = text.strip().replace("−", "-")
+    return float(text) if _NUMBER.fullmatch(text) else None
+
+
+def as_cells(values: ArrayLike) -> list[str | None]:
+    """Any column as trimmed text, with None where the value is unknown."""
+    cells: list[str | None] = []
+    for value in np.asarray(values, dtype=object).ravel():
+        text = "" if pd.isna(value) else " ".join(str(value).split())
+        cells.append(None if text.casefold() in UNKNOWN_WORDS else text)
+    return cells
+
+
+def finite_numbers(values: ArrayLike, name: str, rows: int | None = None) -> Floats:
+    """A float copy of an argument that must be complete, and have `rows` rows if given."""
+    try:
+        array = np.array(values, dtype=np.float64, order="C", ndmin=1)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must hold only numbers: {error}.") from None
+    if rows is not None and len(array) != rows:
+        raise InputError(f"{name} has {len(array):,} rows, but there are {rows:,} patients.")
+    if not np.isfinite(array).all():
+        row = np.argwhere(~np.isfinite(array))[0][0] + 1
+        raise InputError(f"{name} has a missing or infinite value, first in row {row}.")
+    return array
+
+
+def finite_vector(values: ArrayLike, name: str, rows: int | None = None) -> Floats:
+    array = finite_numbers(values, name, rows)
+    if array.size != len(array):
+        raise InputError(f"{name} must be one value a patient, but has shape {array.shape}.")
+    return array.ravel()
+
+
+def finite_columns(values: ArrayLike, name: str, rows: int) -> Floats:
+    array = finite_numbers(values, name, rows)
+    if array.ndim > 2:
+        raise InputError(f"{name} must be patients × columns, but has shape {array.shape}.")
+    return array if array.ndim == 2 else array[:, None].copy()

@@ -1,0 +1,33 @@
+"""The one decorator that compiles a kernel."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import ParamSpec, TypeVar, cast
+
+import numba
+
+# np.dot in a kernel calls SciPy's BLAS, which must be loaded before its threads can be limited.
+import scipy.linalg  # noqa: F401
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_SOURCE_DIGEST = hashlib.sha256(
+    b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+).hexdigest()[:10]
+
+# Sums may be reordered, so that they vectorise. The other fast-math flags would break isnan.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
+
+
+def kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """Compile on first use, release the interpreter lock, and cache the machine code on disk."""
+    # Numba names a cache file after the function and checks only that function's own source file.
+    # With a digest of every kernel in the name, a change to a callee elsewhere is noticed too.
+    function.__qualname__ += f"_{_SOURCE_DIGEST}"
+    try:
+        compiled = numba.njit(cache=True, **_OPTIONS)(function)
+    except RuntimeError:  # No cache folder is writable.
+        compiled = numba.njit(**_OPTIONS)(function)
+    return cast("Callable[P, R]", compiled)

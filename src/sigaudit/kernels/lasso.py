@@ -1,0 +1,243 @@
+"""The elastic-net Cox path by proximal Newton steps (docs/methods.md, "The lasso").
+
+The gradient is always exact, and alone decides when a solution is reached. The information matrix
+only steers, so it is kept in single precision, for a working set of columns, and reused until
+progress slows.
+
+`columns` is columns × patients here. `sets` may cover only some of the patients: the linear
+predictor is kept for all of them, which gives a fold's held-out likelihood at no extra cost.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from sigaudit.kernels import tolerances
+from sigaudit.kernels.algebra import add_multiple, dot
+from sigaudit.kernels.arrays import Floats, Ints
+from sigaudit.kernels.compiler import kernel
+from sigaudit.kernels.information import information_matrix
+from sigaudit.kernels.risk_sets import Hazards, RiskSets, new_hazards, partial_likelihood
+
+
+class Problem(NamedTuple):
+    """Minimise -loglik + penalty × sum(l1 × |coef| + l2 × coef² / 2)."""
+
+    columns: Floats
+    offset: Floats
+    sets: RiskSets
+    l1: Floats
+    l2: Floats
+
+
+class _Point(NamedTuple):
+    coef: Floats
+    gradient: Floats  # of the log-likelihood
+    predictor: Floats  # by patient
+    residual: Floats  # by patient
+    sorted_predictor: Floats
+    hazards: Hazards
+
+
+@kernel
+def _evaluate(problem: Problem, point: _Point, members: Ints) -> float:
+    """The log-likelihood at `point.coef`, which is 0 outside `members`. Updates the residuals."""
+    predictor, order = point.predictor, problem.sets.order
+    for row in range(len(predictor)):
+        predictor[row] = problem.offset[row]
+    for column in members:
+        if point.coef[column] != 0.0:
+            add_multiple(predictor, point.coef[column], problem.columns[column])
+    for row in range(len(order)):
+        point.sorted_predictor[row] = predictor[order[row]]
+    loglik = partial_likelihood(point.sorted_predictor, problem.sets, point.hazards)
+    for row in range(len(order)):
+        point.residual[order[row]] = point.hazards.residual[row]
+    return loglik
+
+
+@kernel
+def _penalty_size(problem: Problem, coef: Floats, members: Ints) -> float:
+    total = 0.0
+    for column in members:
+        size = abs(coef[column])
+        total += size * (problem.l1[column] + 0.5 * problem.l2[column] * size)
+    return total
+
+
+@kernel
+def _violation(problem: Problem, point: _Point, penalty: float, among: Ints) -> float:
+    """Update these columns' gradients, and say how far the worst is from optimal."""
+    worst = 0.0
+    for column in among:
+        point.gradient[column] = dot(point.residual, problem.columns[column])
+        coef, bound = point.coef[column], penalty * problem.l1[column]
+        pull = point.gradient[column] - penalty * problem.l2[column] * coef
+        gap = abs(pull) - bound if coef == 0.0 else abs(pull - math.copysign(bound, coef))
+        worst = max(worst, gap)
+    return worst
+
+
+@kernel
+def _working_set(problem: Problem, point: _Point, penalty: float) -> tuple[Ints, Ints]:
+    """The columns in the model and those nearest to entering it; and all the others."""
+    width = len(point.coef)
+    pull = np.empty(width)
+    active = 0
+    for column in range(width):
+        if point.coef[column] != 0.0 or problem.l1[column] == 0.0:
+            pull[column] = math.inf
+            active += 1
+        else:
+            pull[column] = abs(point.gradient[column]) / problem.l1[column]
+    # Lower the bar by bisection until the set has room for the next few penalties' entries.
+    wanted = min(width, active + max(24, active // 2))
+    low, high = 0.0, 4.0 * penalty
+    for _ in range(12):
+        bar, count = 0.5 * (low + high), 0
+        for column in range(width):
+            count += pull[column] >= bar
+        low, high = (bar, high) if count >= wanted else (low, bar)
+    ranked, inside, outside = np.empty(width, np.int64), 0, width
+    for column in range(width):
+        if pull[column] >= low:
+            ranked[inside] = column
+            inside += 1
+        else:
+            outside -= 1
+            ranked[outside] = column
+    return ranked[:inside], ranked[inside:]
+
+
+@kernel
+def _curvature(problem: Problem, point: _Point, members: Ints) -> Floats:
+    order = problem.sets.order
+    design = np.empty((len(order), len(members)), np.float32)
+    for position in range(len(members)):
+        values = problem.columns[members[position]]
+        for row in range(len(order)):
+            design[row, position] = values[order[row]]
+    return information_matrix(design, problem.sets, point.hazards)  # type: ignore[arg-type]
+
+
+@kernel
+def _descend(
+    problem: Problem, point: _Point, members: Ints, curvature: Floats, penalty: float, goal: float
+) -> Floats:
+    """The step that minimises the penalised quadratic model, by coordinate descent."""
+    size = len(members)
+    slope = np.empty(size, np.float32)
+    step, coef, bound, inverse = np.zeros(size), np.empty(size), np.empty(size), np.empty(size)
+    stiffness = np.empty(size)
+    for position in range(size):
+        column = members[position]
+        coef[position], bound[position] = point.coef[column], penalty * problem.l1[column]
+        stiffness[position] = curvature[position, position] * (1.0 + 1e-6) + 1e-7
+        inverse[position] = 1.0 / (stiffness[position] + penalty * problem.l2[column])
+        slope[position] = 0.0
+    base = np.empty(size)
+    for position in range(size):
+        base[position] = point.gradient[members[position]]
+    for _ in range(tolerances.LASSO_SWEEPS):
+        worst = 0.0
+        for position in range(size):
+            pull = base[position] + slope[position] + stiffness[position] * coef[position]
+            shrunk = math.copysign(max(abs(pull) - bound[position], 0.0), pull)
+            change = shrunk * inverse[position] - coef[position]
+            if change != 0.0:
+                coef[position] += change
+                worst = max(worst, abs(change) * stiffness[position])
+                row, amount = curvature[position], np.float32(change)
+                for other in range(size):
+                    slope[other] -= amount * row[other]
+        if worst <= goal:
+            break
+    for position in range(size):
+        step[position] = coef[position] - point.coef[members[position]]
+    return step
+
+
+@kernel
+def follow_path(
+    problem: Problem,
+    penalties: Floats,
+    recent: Floats,
+    tolerance: float,
+    saturated: float,
+    everyone: RiskSets,
+) -> tuple[Floats, Floats, Floats]:
+    """Coefficients, log-likelihood, and log-likelihood over `everyone`, at each penalty in turn.
+
+    `recent` holds the last two solutions, latest first, and is kept up to date so that a later
+    call can go on. The results end early once the log-likelihood passes `saturated`, or where no
+    solution is found.
+    """
+    width, patients = problem.columns.shape
+    point = _Point(
+        recent[0].copy(),
+        np.empty(width),
+        np.empty(patients),
+        np.zeros(patients),
+        np.empty(len(problem.sets.order)),
+        new_hazards(problem.sets),
+    )
+    coef = point.coef
+    coefs, logliks = np.zeros((len(penalties), width)), np.empty(len(penalties))
+    overall, overall_hazards = np.empty(len(penalties)), new_hazards(everyone)
+    overall_predictor = np.empty(len(everyone.order))
+
+    members = np.arange(width)
+    _evaluate(problem, point, members)
+    _violation(problem, point, penalties[0], members)
+    members, others = _working_set(problem, point, penalties[0])
+    curvature = _curvature(problem, point, members)
+
+    done = 0
+    for penalty in penalties:
+        for column in members:  # The path is nearly straight in the log of the penalty.
+            guess = 2.0 * recent[0, column] - recent[1, column]
+            coef[column] = guess if guess * recent[0, column] > 0.0 else 0.0
+        loglik = _evaluate(problem, point, members)
+        solved, before = False, math.inf
+        for _ in range(tolerances.LASSO_ITERATIONS):
+            violation = _violation(problem, point, penalty, members)
+            if violation <= tolerance:
+                violation = _violation(problem, point, penalty, others)
+                solved = violation <= tolerance
+                if solved:
+                    break
+                members, others = _working_set(problem, point, penalty)
+                curvature = _curvature(problem, point, members)
+            elif violation > 0.5 * before:
+                curvature = _curvature(problem, point, members)
+            before = violation
+
+            goal = max(0.05 * violation, 0.3 * tolerance)
+            step = _descend(problem, point, members, curvature, penalty, goal)
+            limit = penalty * _penalty_size(problem, coef, members) - loglik
+            limit += tolerances.ROUNDING * (patients + abs(limit))
+            length, accepted = 1.0, False
+            for halving in range(tolerances.STEP_HALVINGS):
+                for position in range(len(members)):
+                    coef[members[position]] += (-length if halving else length) * step[position]
+                loglik = _evaluate(problem, point, members)
+                accepted = penalty * _penalty_size(problem, coef, members) - loglik <= limit
+                if accepted:
+                    break
+                length *= 0.5
+            if not accepted:
+                break
+        if not solved:
+            break
+        for column in range(width):
+            recent[1, column] = recent[0, column]
+            recent[0, column] = coefs[done, column] = coef[column]
+        for row in range(len(everyone.order)):
+            overall_predictor[row] = point.predictor[everyone.order[row]]
+        logliks[done] = loglik
+        overall[done] = partial_likelihood(overall_predictor, everyone, overall_hazards)
+        done += 1
+        if loglik >= saturated:
+            break
+    return coefs[:done], logliks[:done], overall[:done]

@@ -1,0 +1,1 @@
+"""Folds, shuffles and simulated cohorts."""

@@ -1,0 +1,19 @@
+"""Cross-validation folds."""
+
+import numpy as np
+
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.kernels.arrays import Flags, Ints
+
+
+def stratified_folds(event: Flags, folds: int, rng: np.random.Generator) -> Ints:
+    """Each patient's fold. Sizes differ by one at most, and so do numbers of events."""
+    shuffled = rng.permutation(len(event))
+    fold = np.empty(len(event), np.int64)
+    fold[shuffled[np.argsort(~event[shuffled], kind="stable")]] = np.arange(len(event)) % folds
+    return fold
+
+
+def hold_out(cohort: Cohort, held: Flags) -> tuple[Cohort, Cohort]:
+    """The training patients and the held-out ones."""
+    return cohort.take(~held), cohort.take(held)

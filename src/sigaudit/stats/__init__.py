@@ -1,0 +1,1 @@
+"""Survival statistics with typed results. docs/methods.md has the formulas."""

@@ -1,0 +1,63 @@
+"""Harrell's C."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sigaudit.cohort.outcome import Outcome
+from sigaudit.cohort.values import finite_vector
+from sigaudit.kernels.arrays import Floats
+from sigaudit.kernels.concordance import pairs_by_patient
+from sigaudit.stats.intervals import Interval, normal_interval
+
+
+@dataclass(frozen=True, eq=False)
+class Concordance:
+    """Pairs of patients whose order of failure is known, by how a risk score orders them.
+
+    `se` and `interval` hold for a score that was fixed before these patients were seen.
+    """
+
+    value: float  # NaN if there is no such pair
+    se: float
+    concordant: int
+    discordant: int
+    tied: int
+    influence: Floats = field(repr=False)
+
+    @property
+    def pairs(self) -> int:
+        return self.concordant + self.discordant + self.tied
+
+    @property
+    def interval(self) -> Interval:
+        return normal_interval(self.value, self.se).within(0.0, 1.0)
+
+    def gain_over(self, other: "Concordance") -> Interval:
+        """The paired difference between two scores on the same patients."""
+        se = float(np.linalg.norm(self.influence - other.influence))
+        return normal_interval(self.value - other.value, se)
+
+
+def harrell_c(risk: Floats, outcome: Outcome) -> Concordance:
+    sets = outcome.risk_sets()
+    levels, rank = np.unique(risk[sets.order], return_inverse=True)
+    counts = pairs_by_patient(rank, len(levels), sets)
+    concordant, discordant, tied = (int(total) // 2 for total in counts.sum(axis=1))
+    pairs = concordant + discordant + tied
+    influence = np.zeros(len(risk))
+    if pairs == 0:
+        return Concordance(math.nan, math.nan, 0, 0, 0, influence)
+    value = (concordant + tied / 2) / pairs
+    influence[sets.order] = (counts[0] + counts[2] / 2 - value * counts.sum(axis=0)) / pairs
+    se = float(np.linalg.norm(influence))
+    return Concordance(value, se, concordant, discordant, tied, influence)
+
+
+def concordance(risk: ArrayLike, time: ArrayLike, event: ArrayLike) -> Concordance:
+    """Harrell's C of a risk score, where higher means higher hazard. Tied scores count half."""
+    outcome = Outcome.checked(time, event)
+    outcome.require_events(purpose="the concordance")
+    return harrell_c(finite_vector(risk, "risk", len(outcome)), outcome)

@@ -1,0 +1,129 @@
+"""Every gene against the outcome at once: score tests and exact Cox fits."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sigaudit.cohort.patients import Patients
+from sigaudit.kernels import tolerances
+from sigaudit.kernels.arrays import Flags, Floats, Ints
+from sigaudit.kernels.columns import fill_values, gather, patients_apart
+from sigaudit.kernels.cox import FINITE, UNBOUNDED, Maximum, standardise_sorted
+from sigaudit.kernels.gene_fits import fit_each_gene
+from sigaudit.kernels.information import information_factor, information_steps
+from sigaudit.kernels.risk_sets import RiskSets
+from sigaudit.kernels.score import score_sweep
+from sigaudit.stats.cox import evaluate, maximise, standard_errors
+
+
+@dataclass(frozen=True, eq=False)
+class GeneSurvey:
+    """What some patients, and no others, say about each gene before outcomes are looked at."""
+
+    patients: Patients
+    fill: Floats  # what stands in for a missing value; zeros if the matrix has none
+    mostly_missing: Flags
+    flat: Flags  # the same in all patients, or in all but one
+
+    @property
+    def usable(self) -> Flags:
+        return ~(self.mostly_missing | self.flat)
+
+    def values(self, genes: Ints) -> Floats:
+        """Patients × genes, filled."""
+        return gather(self.patients.table.matrix, self.patients.rows, genes, self.fill[genes])
+
+
+def survey_genes(patients: Patients) -> GeneSurvey:
+    table = patients.table
+    fill, mostly_missing = np.zeros(len(table.genes)), np.zeros(len(table.genes), np.bool_)
+    if table.has_missing:
+        fill, observed = fill_values(table.matrix, patients.rows, table.preparation.fill == "floor")
+        mostly_missing = 2 * observed < len(patients)
+    flat = patients_apart(table.matrix, patients.rows) < 2
+    return GeneSurvey(patients, fill, mostly_missing, flat & ~mostly_missing)
+
+
+@dataclass(frozen=True, eq=False)
+class GeneFits:
+    """Per unit of expression. NaN for genes that were skipped or are unbounded."""
+
+    coef: Floats
+    se: Floats
+    unbounded: Flags
+
+
+@dataclass(frozen=True, eq=False)
+class GeneScreen:
+    """Each gene in its own Cox model with `clinical`, patients × columns, which may be none."""
+
+    survey: GeneSurvey
+    sets: RiskSets
+    clinical: Floats
+
+    @cached_property
+    def _null(self) -> Maximum:
+        return maximise(self.clinical, self.sets)
+
+    @cached_property
+    def _scores(self) -> tuple[Floats, Floats]:
+        """Each gene's score and its variance; NaN for genes that cannot be tested."""
+        sets, patients = self.sets, self.survey.patients
+        hazards = evaluate(self.clinical @ self._null.coef, sets)[1]
+        steps = information_steps(sets, hazards)
+        estimated = self.clinical[:, self._null.status == FINITE]
+        basis = np.empty((len(steps.source), estimated.shape[1]))
+        if basis.size:
+            information_factor(np.ascontiguousarray(estimated[sets.order]), steps, basis)
+            basis = np.linalg.qr(basis)[0]
+        basis = np.ascontiguousarray(np.vstack((basis, np.zeros((3, basis.shape[1])))))
+        rows = patients.rows[sets.order]
+        score, information, explained = score_sweep(
+            patients.table.matrix, rows, self.survey.fill, hazards.residual, steps, basis
+        )
+        variance = information - explained
+        testable = self.survey.usable & (variance > tolerances.EXPLAINED_GENE * information)
+        return score, np.where(testable, variance, np.nan)
+
+    def z(self) -> Floats:
+        """The score tests. Positive means higher hazard; NaN, that the gene was skipped."""
+        score, variance = self._scores
+        return score / np.sqrt(variance)
+
+    def fits(self) -> GeneFits:
+        sets, patients = self.sets, self.survey.patients
+        score, variance = self._scores
+        testable = ~np.isnan(variance)
+        free = self._null.status == FINITE
+        design, start = np.ascontiguousarray(self.clinical[:, free]), self._null.coef[free]
+        clinical, scale = standardise_sorted(design, sets.order)
+        # A covariate that runs off to infinity has no place in the lanes' undamped steps.
+        in_lanes = testable & (UNBOUNDED not in self._null.status)
+        coef, se = fit_each_gene(
+            patients.table.matrix,
+            patients.rows[sets.order],
+            self.survey.fill,
+            in_lanes,
+            np.where(testable, score / variance, 0.0),
+            clinical,
+            start * scale,
+            sets,
+        )
+        unbounded = np.zeros(len(coef), np.bool_)
+        for gene in np.flatnonzero(testable & np.isnan(coef)):
+            fit = maximise(np.hstack((self.clinical, self.survey.values(np.array([gene])))), sets)
+            if fit.status[-1] == FINITE:
+                coef[gene], se[gene] = fit.coef[-1], standard_errors(fit)[-1]
+            unbounded[gene] = fit.status[-1] == UNBOUNDED
+        return GeneFits(coef, se, unbounded)
+
+
+def false_discovery_rates(p: Floats) -> Floats:
+    """Benjamini and Hochberg's q-values among the genes that were tested."""
+    from scipy.stats import false_discovery_control  # Slow to import, and seldom needed.
+
+    q, tested = np.full(len(p), np.nan), ~np.isnan(p)
+    if tested.any():
+        q[tested] = false_discovery_control(p[tested])
+    return q

@@ -1,0 +1,216 @@
+"""The elastic-net Cox path and its cross-validation (docs/methods.md, "The lasso")."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import gammaln
+
+from sigaudit.cohort.outcome import Outcome, Ties
+from sigaudit.cohort.values import finite_columns, finite_vector
+from sigaudit.kernels import tolerances
+from sigaudit.kernels.arrays import Flags, Floats, Ints
+from sigaudit.kernels.cox import ALIASED
+from sigaudit.kernels.lasso import Problem, follow_path
+from sigaudit.kernels.risk_sets import RiskSets
+from sigaudit.messages import InputError
+from sigaudit.stats.cox import checked_strata, evaluate, maximise
+
+Rule: TypeAlias = Literal["min", "1se"]
+
+PENALTIES = 100
+_STRIDE = 8  # penalties that the folds advance between looks at the cross-validated likelihood
+# After a screen the curve often dips before it climbs, so only a deep fall means it has turned.
+_TURNED, _TURNED_PER_EVENT = 20.0, 0.1
+_LEVELLED = 1e-3
+_SMALLEST_ALPHA = 1e-3  # Ridge has no penalty that empties the model, so its path starts here.
+_EXCLUDED = 1e30
+
+
+@dataclass(frozen=True, eq=False)
+class LassoPath:
+    """`coef` is penalties × columns, per unit. It stops short if the model saturates."""
+
+    penalties: Floats
+    coef: Floats = field(repr=False)
+    loglik: Floats = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class TunedLasso:
+    """The solution at the chosen penalty, and the cross-validated curve as far as it was needed."""
+
+    penalty: float
+    coef: Floats = field(repr=False)
+    penalties: Floats = field(repr=False)
+    cv_loglik: Floats = field(repr=False)
+
+
+class ElasticNet:
+    """One penalised problem: minimise -loglik / n + penalty × (α|b| + (1 - α) b² / 2)."""
+
+    def __init__(
+        self,
+        design: Floats,
+        outcome: Outcome,
+        *,
+        free: Flags,
+        alpha: float = 1.0,
+        ties: Ties = "efron",
+        offset: Floats | None = None,
+        strata: Ints | None = None,
+    ) -> None:
+        self.outcome, self.free, self.alpha, self.ties = outcome, free, alpha, ties
+        self.offset = np.zeros(len(outcome)) if offset is None else offset
+        self.strata = np.zeros(len(outcome), np.int64) if strata is None else strata
+        self.sets = outcome.risk_sets(ties, self.strata)
+        # This scale only conditions the arithmetic. Each fold's penalty uses the fold's own.
+        columns = np.subtract(design.T, design[0][:, None], order="C")
+        columns -= columns.mean(axis=1, keepdims=True)
+        self.scale = np.sqrt(np.einsum("ij,ij->i", columns, columns) / len(outcome))
+        self.scale[self.scale == 0] = 1.0
+        columns /= self.scale[:, None]
+        self.columns = columns
+
+    def penalties(self, count: int = PENALTIES, smallest: float | None = None) -> Floats:
+        """From the penalty that empties the model down to the share `smallest` of it."""
+        width, rows = self.columns.shape
+        start = _Walk(self).recent[0]
+        residual = np.zeros(rows)
+        predictor = self.offset + start[self.free] @ self.columns[self.free]
+        residual[self.sets.order] = evaluate(predictor, self.sets)[1].residual
+        pull = np.abs(self.columns @ residual)[~self.free].max(initial=0.0)
+        largest = max(pull, 1e-8) / rows / max(self.alpha, _SMALLEST_ALPHA)
+        if smallest is None:
+            smallest = 1e-2 if rows < width else 1e-4
+        grid: Floats = largest * smallest ** np.linspace(0.0, 1.0, count)
+        return grid
+
+    def path(self, penalties: ArrayLike | None = None) -> LassoPath:
+        """The exact solution at each of some falling penalties."""
+        penalties = self._grid(penalties)
+        coef, loglik, _ = _Walk(self).advance(penalties, tolerances.LASSO_EXACT)
+        return LassoPath(penalties[: len(coef)], coef / self.scale, loglik)
+
+    def tune(
+        self, fold: ArrayLike, penalties: ArrayLike | None = None, *, rule: Rule = "min"
+    ) -> TunedLasso:
+        """Choose the penalty by cross-validated partial likelihood, and solve at it.
+
+        `fold` numbers each patient's fold. The rule "1se" takes the largest penalty whose
+        likelihood is within one standard error of the best.
+        """
+        penalties, fold = self._grid(penalties), finite_vector(fold, "fold", len(self.outcome))
+        labels, sizes = np.unique(fold, return_counts=True)
+        if len(np.unique(fold[self.outcome.event])) < 2 or rule not in get_args(Rule):
+            raise InputError("Tuning needs events in two folds or more, and rule 'min' or '1se'.")
+        walks = [_Walk(self, np.flatnonzero(fold != label)) for label in labels]
+        by_fold, mean_coef = np.empty((len(walks), 0)), np.empty((0, len(self.free)))
+        turned = _TURNED + _TURNED_PER_EVENT * self.outcome.events
+        for first in range(0, len(penalties), _STRIDE):
+            stride = penalties[first : first + _STRIDE]
+            parts = [walk.advance(stride, tolerances.LASSO_TUNING) for walk in walks]
+            reached = min(len(coef) for coef, _, _ in parts)
+            held_out = [(overall - own)[:reached] for _, own, overall in parts]
+            by_fold = np.hstack((by_fold, held_out))
+            mean_coef = np.vstack(
+                (mean_coef, sum(part[0][:reached] for part in parts) / len(parts))
+            )
+            curve = by_fold.sum(axis=0)
+            if reached < len(stride) or curve[-1] < curve.max() - turned:
+                break
+            if first > 0 and np.ptp(curve[-_STRIDE:]) < _LEVELLED and mean_coef[-1].all():
+                break
+
+        best = int(np.argmax(curve)) if len(curve) else 0
+        if rule == "1se" and len(curve):
+            mean = curve[best] / sizes.sum()
+            spread = np.average((by_fold[:, best] / sizes - mean) ** 2, weights=sizes)
+            best = int(np.argmax(curve / sizes.sum() >= mean - np.sqrt(spread / (len(sizes) - 1))))
+        final = _Walk(self)
+        if best > 0:
+            final.recent[:, ~self.free] = mean_coef[best, ~self.free]
+        coef = final.advance(penalties[best : best + 1], tolerances.LASSO_EXACT)[0]
+        if len(coef) == 0:
+            raise InputError("The lasso did not converge at its cross-validated penalty.")
+        return TunedLasso(
+            float(penalties[best]), coef[0] / self.scale, penalties[: len(curve)], curve
+        )
+
+    def _grid(self, penalties: ArrayLike | None) -> Floats:
+        grid = self.penalties() if penalties is None else finite_vector(penalties, "penalties")
+        if len(grid) == 0 or grid[-1] < 0 or (np.diff(grid) > 0).any():
+            raise InputError("penalties must run from the largest down, and not be negative.")
+        return grid
+
+
+class _Walk:
+    """A place on the path of all patients, or of one fold's training rows."""
+
+    def __init__(self, net: ElasticNet, rows: Ints | None = None) -> None:
+        self.everyone, self.size = net.sets, len(net.outcome)
+        sets, variance = net.sets, np.ones(len(net.free))
+        if rows is not None:
+            inner = net.outcome.take(rows).risk_sets(net.ties, net.strata[rows])
+            sets = inner._replace(order=rows[inner.order])
+            # The columns are standardised over everyone, so the few rows left out give the rest.
+            absent = np.delete(net.columns, rows, axis=1)
+            squares = self.size - np.einsum("ij,ij->i", absent, absent)
+            self.size = len(rows)
+            variance = squares / self.size - (absent.sum(axis=1) / self.size) ** 2
+            variance[variance < 1e-10] = 1.0
+        null = maximise(net.columns[net.free].T, sets, offset=net.offset)
+        l1, l2 = net.alpha * np.sqrt(variance), (1.0 - net.alpha) * variance
+        l1[net.free], l2[net.free] = np.where(null.status == ALIASED, _EXCLUDED, 0.0), 0.0
+        self.problem = Problem(net.columns, net.offset, sets, l1, l2)
+        self.recent = np.zeros((2, len(net.free)))
+        self.recent[:, net.free] = null.coef
+        self.saturated = _saturated_loglik(sets, null.loglik)
+
+    def advance(self, penalties: Floats, tolerance: float) -> tuple[Floats, Floats, Floats]:
+        return follow_path(
+            self.problem,
+            penalties * self.size,
+            self.recent,
+            tolerance * self.size,
+            self.saturated,
+            self.everyone,
+        )
+
+
+def _saturated_loglik(sets: RiskSets, null: float) -> float:
+    deaths = sets.deaths
+    ceiling = -float((gammaln(deaths + 1) if sets.efron else deaths * np.log(deaths)).sum())
+    return null + tolerances.SATURATED * (ceiling - null)
+
+
+def elastic_net(
+    x: ArrayLike,
+    time: ArrayLike,
+    event: ArrayLike,
+    *,
+    alpha: float = 1.0,
+    unpenalised: Sequence[int] = (),
+    ties: Ties = "efron",
+    offset: ArrayLike | None = None,
+    strata: ArrayLike | None = None,
+) -> ElasticNet:
+    """Set up a penalised Cox model, then call its `path` or `tune`.
+
+    Columns are standardised for the penalty, except those whose positions are in `unpenalised`.
+    """
+    outcome = Outcome.checked(time, event)
+    outcome.require_events(2, "the lasso")
+    rows = len(outcome)
+    design = finite_columns(x, "x", rows)
+    if not 0.0 <= alpha <= 1.0:
+        raise InputError(f"alpha must be from 0 (ridge) to 1 (lasso), not {alpha}.")
+    free = np.zeros(design.shape[1], np.bool_)
+    free[list(unpenalised)] = True
+    fixed = None if offset is None else finite_vector(offset, "offset", rows)
+    codes = checked_strata(strata, rows)[1]
+    return ElasticNet(
+        design, outcome, free=free, alpha=alpha, ties=ties, offset=fixed, strata=codes
+    )
