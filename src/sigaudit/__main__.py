@@ -1,0 +1,5 @@
+import sys
+
+from sigaudit.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,103 @@
+"""Audit a recipe on a cohort."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from sigaudit.api.record import audit_record
+from sigaudit.api.result import AuditResult
+from sigaudit.api.settings import AuditSettings
+from sigaudit.api.study import Study, checksum, load_study, study_cohort, versions
+from sigaudit.audits.performance import Performance
+from sigaudit.audits.plan import Plan
+from sigaudit.audits.questions import QUESTIONS
+from sigaudit.audits.user_split import score_test_set
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.messages import InputError
+from sigaudit.recipes import Recipe, ScreenLasso, named_recipe
+from sigaudit.recipes.signature import Signature
+from sigaudit.recipes.signature_file import Signatures
+from sigaudit.runner.runner import Progress, Runner, single_threaded
+from sigaudit.storage import validated
+
+
+def audit(
+    cohort: Cohort,
+    recipe: Recipe | str | None = None,
+    *,
+    questions: Sequence[str] | None = None,
+    effort: str = "standard",
+    seed: int = 0,
+    jobs: int | None = None,
+    useful_c: float = 0.60,
+    useful_gain: float = 0.02,
+    progress: Callable[[Progress], None] | None = None,
+) -> AuditResult:
+    """Rebuild a signature many times, to learn what it is worth.
+
+    `recipe` is `ScreenLasso()` and `questions` are all of "optimism", "signal" and "added_value"
+    by default. `effort` is "quick", "standard" or "thorough". `jobs`, every core by default, never
+    changes a number. `useful_c` and `useful_gain` are the least that would matter in practice, and
+    divide "fails" from "inconclusive".
+    """
+    given = {"effort": effort, "seed": seed, "useful_c": useful_c, "useful_gain": useful_gain}
+    asked = {} if questions is None else {"questions": questions}
+    settings = validated(AuditSettings, given | asked, "Bad audit setting")
+    recipe = named_recipe(recipe) if isinstance(recipe, str) else recipe or ScreenLasso()
+    if not isinstance(cohort, Cohort) or not isinstance(recipe, Recipe):
+        raise InputError("audit() takes a Cohort, then a recipe such as recipes.TopGenes(k=20).")
+    if jobs is not None and jobs < 1 and jobs != -1:
+        raise InputError(f"jobs must be 1 or more, not {jobs}.")
+
+    study = Study(cohort.source or checksum(cohort), recipe, settings)
+    cohort = cohort.complete_cases()
+    # In order of id, so that the order of a file's rows has no say in the folds.
+    cohort = cohort.take(np.argsort(cohort.ids))
+    training, test = cohort.training(), cohort.test()
+    folds = settings.sizes.folds
+    training.outcome.require_events(folds, f"{folds}-fold cross-validation (effort {effort!r})")
+    if len(training) < 2 * folds or len(training.outcome.risk_sets().end) < 2:
+        raise InputError(
+            f"{folds}-fold cross-validation needs at least {2 * folds} patients and two different "
+            f"event times. There are {len(training)} patients."
+        )
+    if test is not None:
+        test.outcome.require_events(1, "a test set")
+
+    runner = Runner(settings.seed, jobs, progress)
+    plan = Plan(training, recipe, settings.sizes, runner, useful_c, useful_gain)
+    with single_threaded():
+        performance = Performance(plan)
+        answers = {
+            name: answer(performance) if name in settings.questions else None
+            for name, answer in QUESTIONS.items()
+        }
+        answers["test_set"] = None if test is None else score_test_set(performance, test)
+        record = audit_record(cohort, settings, performance, answers)
+    linear = {role: m for role, m in performance.models.items() if isinstance(m, Signature)}
+    return AuditResult(record, Signatures(**linear) if "genes" in linear else None, study)
+
+
+def rerun(
+    study: str | Path,
+    cohort: Cohort | None = None,
+    *,
+    jobs: int | None = None,
+    progress: Callable[[Progress], None] | None = None,
+) -> AuditResult:
+    """Run the audit that a `study.toml` describes. Pass `cohort` if it was made in memory."""
+    stored = load_study(Path(study))
+    recipe, now = stored.built_recipe(), versions()
+    cohort = study_cohort(stored, Path(study).parent, cohort)
+    changed = [
+        f"{name} {then} (now {now[name]})"
+        for name, then in stored.versions.items()
+        if name in ("sigaudit", "numpy") and then != now[name]
+    ]
+    if changed:  # These two decide the methods and the random streams.
+        warnings.warn(
+            f"The study was run with {', '.join(changed)}; numbers may differ.", stacklevel=2
+        )
+    return audit(cohort, recipe, **stored.audit.model_dump(), jobs=jobs, progress=progress)

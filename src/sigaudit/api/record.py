@@ -1,0 +1,76 @@
+"""The content of `results.json` (docs/outputs.md)."""
+
+import math
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from sigaudit.api.settings import AuditSettings
+from sigaudit.audits.clinical import clinical_summary
+from sigaudit.audits.performance import Performance
+from sigaudit.audits.plan import ROLES, Summary
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.recipes.signature import Model, Signature
+from sigaudit.storage import FORMAT
+from sigaudit.version import __version__
+
+
+def audit_record(
+    cohort: Cohort, settings: AuditSettings, performance: Performance, answers: Summary
+) -> Summary:
+    plan, models, rho2 = performance.plan, performance.models, performance.rho2_summary()
+    record = {
+        "format": FORMAT,
+        "kind": "audit",
+        "sigaudit": __version__,
+        "settings": {
+            **settings.model_dump(),
+            "trials": asdict(plan.effort),
+            "recipe": plan.recipe.settings(),
+            "recipe_description": plan.recipe.describe(),
+        },
+        "cohort": {
+            "patients": len(cohort),
+            "events": cohort.outcome.events,
+            "genes": len(cohort.genes),
+            "covariates": cohort.covariate_names,
+            "training": {"patients": len(plan.cohort), "events": plan.cohort.outcome.events},
+            "preparation": asdict(cohort.patients.table.preparation),
+            "log": [asdict(note) for note in cohort.log],
+        },
+        "concordance": {
+            role: performance.concordance_summary(role) if role in models else None
+            for role in ROLES
+        },
+        "rho2": {role: rho2.get(role) for role in ROLES},
+        **answers,
+        "clinical_model": clinical_summary(performance),
+        "signature": {role: _signature(models.get(role)) for role in ("genes", "combined")},
+        "failures": [asdict(failure) for failure in plan.runner.failures],
+    }
+    plain: Summary = _plain(record)
+    return plain
+
+
+def _signature(model: Model | None) -> Summary | None:
+    if not isinstance(model, Signature):
+        return None
+    strongest_first = np.argsort(-np.abs(model.weights * model.gene_block.sd), kind="stable")
+    return {
+        "genes": model.to_frame().iloc[strongest_first].reset_index().to_dict("records"),
+        "cutpoint": model.cutpoint,
+        "unbounded": model.is_unbounded,
+        "details": model.details,
+    }
+
+
+def _plain(value: object) -> Any:
+    """As strict JSON would give it back: lists, built-in numbers, and None for NaN."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,66 @@
+"""Do the genes add to the clinical variables?"""
+
+import math
+
+import numpy as np
+
+from sigaudit.audits.clinical import overfitted
+from sigaudit.audits.performance import Performance
+from sigaudit.audits.permutations import permute
+from sigaudit.audits.plan import Summary
+from sigaudit.audits.scoring import Prevalidation
+from sigaudit.audits.verdicts import Evidence, added_value_verdict, too_many_failures
+from sigaudit.cohort.outcome import Outcome
+from sigaudit.kernels.arrays import Floats
+from sigaudit.kernels.cox import FINITE
+from sigaudit.kernels.risk_sets import RiskSets
+from sigaudit.recipes.signature import Signature
+from sigaudit.sampling.shuffles import shuffle_given
+from sigaudit.stats.cox import maximise, standard_errors
+
+
+def added_value(performance: Performance) -> Summary | None:
+    plan, clinical = performance.plan, performance.models.get("clinical")
+    if not isinstance(clinical, Signature):
+        return None
+    patients, events = plan.cohort.patients, plan.cohort.outcome.events
+    design, log_hazard = clinical.coding.design(patients), clinical.risk(patients)
+
+    def shuffle(outcome: Outcome, rng: np.random.Generator) -> Outcome:
+        return shuffle_given(outcome, log_hazard, rng)
+
+    def measure(runs: list[Prevalidation], outcome: Outcome) -> tuple[float]:
+        sets = outcome.risk_sets(plan.recipe.ties)
+        return (float(np.mean([adjusted_z(run.score, design, sets) for run in runs])),)
+
+    permutations = permute(plan, "added value", shuffle, measure)
+    test, gain = permutations.summary(), performance.gain()
+    evidence = Evidence(
+        p=test["p"],
+        honest=gain,
+        useful=plan.useful_gain,
+        events=events,
+        always_empty=performance.always_empty("combined"),
+        withheld=overfitted(clinical.coding, events)
+        or too_many_failures(performance.results)
+        or too_many_failures(permutations.results),
+    )
+    return {
+        **added_value_verdict(evidence),
+        "gain": gain.value,
+        "low": gain.low,
+        "high": gain.high,
+        "apparent_gain": performance.apparent["combined"].value
+        - performance.apparent["clinical"].value,
+        **test,
+    }
+
+
+def adjusted_z(score: Floats, clinical: Floats, sets: RiskSets) -> float:
+    """The Wald statistic of a score in one Cox model with the covariates; 0 if it is constant."""
+    fit = maximise(np.column_stack((clinical, score)), sets)
+    if fit.status[-1] == FINITE:
+        return float(fit.coef[-1] / standard_errors(fit)[-1])
+    # Wald's statistic collapses to 0 for a score that separates perfectly. This one does not.
+    improvement = max(fit.loglik - maximise(clinical, sets).loglik, 0.0)
+    return float(np.sign(fit.coef[-1])) * math.sqrt(2.0 * improvement)

@@ -1,0 +1,55 @@
+"""rho² of the genes, of the clinical variables and of both: apparent, and honest."""
+
+import numpy as np
+
+from sigaudit.audits.plan import Role
+from sigaudit.audits.scoring import risk_of, standardised
+from sigaudit.cohort.outcome import Outcome, Ties
+from sigaudit.cohort.patients import Patients
+from sigaudit.kernels.arrays import Floats
+from sigaudit.kernels.cox import UNBOUNDED
+from sigaudit.recipes.signature import Model, Signature
+from sigaudit.stats.cox import maximise
+from sigaudit.stats.rho2 import rho2
+
+
+def apparent_rho2(joint: Model, patients: Patients) -> dict[Role, float]:
+    """Each block's partial rho² in the joint model. An unbounded model's would be 1, so has none."""
+    if not isinstance(joint, Signature) or joint.is_unbounded:
+        return {}
+    risk = joint.risk(patients)
+    if not patients.covariates:
+        return {"genes": rho2(risk)}
+    return {
+        "genes": rho2(risk, given=joint.coding.design(patients)),
+        "clinical": rho2(risk, given=joint.gene_values(patients)),
+        "combined": rho2(risk),
+    }
+
+
+def block_scores(joint: Model, training: Patients, test: Patients) -> Floats:
+    """Test patients × (genes, then clinical if there is any). NaN if the model has no blocks."""
+    if not test.covariates:
+        return standardised(risk_of(joint, test), risk_of(joint, training))[:, None]
+    if not isinstance(joint, Signature):
+        return np.full((len(test), 2), np.nan)
+    blocks = (joint.gene_score, joint.clinical_score)
+    return np.column_stack([standardised(block(test), block(training)) for block in blocks])
+
+
+def honest_rho2(scores: Floats, outcome: Outcome, ties: Ties) -> dict[Role, float]:
+    """From one Cox model on the held-out block scores. A negative slope counts as 0."""
+    if np.isnan(scores).any():
+        return {}
+    sets = outcome.risk_sets(ties)
+    fit = maximise(scores, sets)
+    if UNBOUNDED in fit.status:
+        return {}
+    predictor, right_way = scores @ fit.coef, fit.coef > 0
+    genes = rho2(predictor, given=scores[:, 1:]) if right_way[0] else 0.0
+    if scores.shape[1] == 1:
+        return {"genes": genes}
+    clinical = rho2(predictor, given=scores[:, :1]) if right_way[1] else 0.0
+    useful = scores[:, right_way]
+    both = rho2(useful @ np.maximum(maximise(useful, sets).coef, 0.0))
+    return {"genes": genes, "clinical": clinical, "combined": both}

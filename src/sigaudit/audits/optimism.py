@@ -1,0 +1,90 @@
+"""How much of the apparent performance comes from picking genes?"""
+
+import numpy as np
+
+from sigaudit.audits.explained import block_scores, honest_rho2
+from sigaudit.audits.performance import Performance, concordances
+from sigaudit.audits.plan import Models, Role, Summary
+from sigaudit.audits.scoring import pooled_c, risk_of
+from sigaudit.audits.verdicts import optimism_sentence, too_many_failures
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.recipes.recipe import SignatureRecipe
+from sigaudit.recipes.signature import Signature
+from sigaudit.runner.runner import Key
+from sigaudit.sampling.folds import hold_out, stratified_folds
+from sigaudit.sampling.shuffles import shuffle_given
+from sigaudit.stats.concordance import Concordance
+
+
+def optimism(performance: Performance) -> Summary:
+    leaky = _leaky_concordance(performance)
+    ladder = {
+        role: {
+            "apparent": performance.apparent[role].value,
+            "leaky": leaky.get(role),
+            "honest": performance.honest(role).value,
+        }
+        for role in performance.models
+        if role != "clinical"
+    }
+    withheld = too_many_failures(performance.results)
+    sentence = optimism_sentence(
+        performance.apparent["genes"].value,
+        performance.honest("genes"),
+        always_empty=performance.always_empty("genes"),
+    )
+    return {
+        "summary": withheld or sentence,
+        "ladder": ladder,
+        "shuffled_rho2": _shuffled_rho2(performance),
+    }
+
+
+def _leaky_concordance(performance: Performance) -> dict[Role, float]:
+    """The common mistake, made on purpose: genes chosen on everyone, then cross-validated."""
+    recipe = performance.plan.recipe
+    if not isinstance(recipe, SignatureRecipe):
+        return {}
+    chosen = {
+        role: model.genes
+        for role, model in performance.models.items()
+        if role != "clinical" and isinstance(model, Signature)
+    }
+
+    def task(training: Cohort, test: Cohort, rng: np.random.Generator) -> dict[Role, Concordance]:
+        models: Models = {
+            role: recipe.fit_on(
+                genes, training.without_covariates() if role == "genes" else training, seed=rng
+            )
+            for role, genes in chosen.items()
+        }
+        return concordances(models, test)
+
+    records = performance.over_folds("leaky cross-validation", task).records.values()
+    return {role: pooled_c(record[role] for record in records) for role in chosen}
+
+
+def _shuffled_rho2(performance: Performance) -> Summary | None:
+    """The genes' honest rho² when they say nothing, which is above zero by chance."""
+    plan = performance.plan
+    cohort, clinical = plan.cohort, performance.models.get("clinical")
+    if clinical is not None and not isinstance(performance.models["combined"], Signature):
+        return None
+    log_hazard = np.zeros(len(cohort)) if clinical is None else risk_of(clinical, cohort.patients)
+
+    def trial(key: Key, rng: np.random.Generator) -> float | None:
+        shuffled = cohort.with_outcome(shuffle_given(cohort.outcome, log_hazard, rng))
+        fold = stratified_folds(shuffled.event, plan.effort.folds, rng)
+        scores = np.empty((len(cohort), 1 if clinical is None else 2))
+        for label in range(plan.effort.folds):
+            training, test = hold_out(shuffled, fold == label)
+            joint = plan.recipe.fit(training, seed=rng)
+            scores[fold == label] = block_scores(joint, training.patients, test.patients)
+        return honest_rho2(scores, shuffled.outcome, plan.recipe.ties).get("genes")
+
+    keys = [(number,) for number in range(plan.effort.rho2_shuffles)]
+    records = plan.runner.run("rho² by chance", trial, keys).records
+    values = [value for value in records.values() if value is not None]
+    if not values:
+        return None
+    return {"shuffles": len(values), "median": np.median(values), "p90": np.quantile(values, 0.9)}

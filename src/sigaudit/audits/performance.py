@@ -1,0 +1,132 @@
+"""Apparent and honest performance, which every question draws on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+
+from sigaudit.audits.explained import apparent_rho2, block_scores, honest_rho2
+from sigaudit.audits.plan import Models, Plan, Role, Summary, build_models, gene_count, joint_model
+from sigaudit.audits.scoring import pooled_c, risk_of
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.kernels.arrays import Floats, Ints
+from sigaudit.recipes.recipe import Recipe
+from sigaudit.runner.runner import Key, Results
+from sigaudit.sampling.folds import hold_out, stratified_folds
+from sigaudit.stats.concordance import Concordance, harrell_c
+from sigaudit.stats.intervals import Interval, cross_validation_interval
+
+RecordT = TypeVar("RecordT")
+
+
+@dataclass(frozen=True)
+class FoldRecord:
+    concordance: dict[Role, Concordance]
+    genes: dict[Role, int | None]
+    block_scores: Floats
+
+
+def concordances(models: Models, cohort: Cohort) -> dict[Role, Concordance]:
+    genes_only = cohort.patients.without_covariates()
+    return {
+        role: harrell_c(
+            risk_of(model, genes_only if role == "genes" else cohort.patients), cohort.outcome
+        )
+        for role, model in models.items()
+    }
+
+
+def rebuild(recipe: Recipe, training: Cohort, test: Cohort, rng: np.random.Generator) -> FoldRecord:
+    models = build_models(recipe, training, rng)
+    return FoldRecord(
+        concordances(models, test),
+        {role: gene_count(model) for role, model in models.items()},
+        block_scores(joint_model(models), training.patients, test.patients),
+    )
+
+
+class Performance:
+    """The final models, and repeated cross-validation of the whole recipe."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.models = build_models(plan.recipe, plan.cohort, plan.runner.seed)
+        self.apparent = concordances(self.models, plan.cohort)
+        self.folds: list[Ints] = [
+            stratified_folds(
+                plan.cohort.event, plan.effort.folds, plan.runner.rng("folds", (repeat,))
+            )
+            for repeat in range(plan.effort.repeats)
+        ]
+        self.results = self.over_folds("cross-validation", partial(rebuild, plan.recipe))
+
+    def over_folds(
+        self, stage: str, task: Callable[[Cohort, Cohort, np.random.Generator], RecordT]
+    ) -> Results[RecordT]:
+        """Run `task(training, test, rng)` on every fold. Keys are (repeat, fold)."""
+        cohort, folds, effort = self.plan.cohort, self.folds, self.plan.effort
+
+        def trial(key: Key, rng: np.random.Generator) -> RecordT:
+            return task(*hold_out(cohort, folds[key[0]] == key[1]), rng)
+
+        keys = [(repeat, fold) for repeat in range(effort.repeats) for fold in range(effort.folds)]
+        return self.plan.runner.run(stage, trial, keys)
+
+    def honest(self, role: Role) -> Interval:
+        return self._interval(self._pooled(role), self._by_fold(role)).within(0.0, 1.0)
+
+    def gain(self) -> Interval:
+        """What the genes add to the honest C of the clinical model, fold by fold."""
+        by_fold = self._by_fold("combined") - self._by_fold("clinical")
+        return self._interval(self._pooled("combined") - self._pooled("clinical"), by_fold)
+
+    def always_empty(self, role: Role) -> bool:
+        return {record.genes[role] for record in self.results.records.values()} == {0}
+
+    def concordance_summary(self, role: Role) -> Summary:
+        apparent, honest = self.apparent[role].interval, self.honest(role)
+        sizes = [record.genes[role] for record in self.results.records.values()]
+        return {
+            "apparent": apparent.value,
+            "apparent_low": apparent.low,
+            "apparent_high": apparent.high,
+            "honest": honest.value,
+            "low": honest.low,
+            "high": honest.high,
+            "optimism": apparent.value - honest.value,
+            "rebuilds": len(sizes),
+            "empty_rebuilds": None if role == "clinical" or None in sizes else sizes.count(0),
+        }
+
+    def rho2_summary(self) -> dict[Role, Summary]:
+        cohort = self.plan.cohort
+        apparent = apparent_rho2(joint_model(self.models), cohort.patients)
+        repeats = []
+        for repeat, fold in enumerate(self.folds):
+            records = {key[1]: r for key, r in self.results.records.items() if key[0] == repeat}
+            if records:
+                rows = np.concatenate([np.flatnonzero(fold == label) for label in records])
+                scores = np.vstack([record.block_scores for record in records.values()])
+                repeats.append(
+                    honest_rho2(scores, cohort.outcome.take(rows), self.plan.recipe.ties)
+                )
+        repeats = [values for values in repeats if values]
+        return {
+            role: {
+                "apparent": apparent.get(role),
+                "honest": np.mean([values[role] for values in repeats]) if repeats else None,
+            }
+            for role in self.models
+        }
+
+    def _pooled(self, role: Role) -> float:
+        return pooled_c(record.concordance[role] for record in self.results.records.values())
+
+    def _by_fold(self, role: Role) -> Floats:
+        folds = (record.concordance[role] for record in self.results.records.values())
+        return np.array([fold.value for fold in folds if fold.pairs])
+
+    def _interval(self, value: float, by_fold: Floats) -> Interval:
+        return cross_validation_interval(value, by_fold, self.plan.effort.folds)

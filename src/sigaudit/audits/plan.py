@@ -1,0 +1,62 @@
+"""What every question starts from."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.recipes.recipe import Recipe, Seed
+from sigaudit.recipes.signature import Model, Signature
+from sigaudit.recipes.training import clinical_model
+from sigaudit.runner.runner import Runner
+
+Summary: TypeAlias = dict[str, Any]
+Role: TypeAlias = Literal["genes", "clinical", "combined"]
+Models: TypeAlias = dict[Role, Model]
+ROLES: tuple[Role, ...] = ("genes", "clinical", "combined")
+
+
+@dataclass(frozen=True)
+class Effort:
+    folds: int
+    repeats: int
+    permutations: int
+    permutation_folds: int
+    permutation_repeats: int
+    rho2_shuffles: int
+
+
+EFFORTS = {
+    "quick": Effort(5, 2, 39, 5, 1, 10),
+    "standard": Effort(10, 5, 199, 5, 1, 20),
+    "thorough": Effort(10, 10, 999, 5, 2, 50),
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`cohort` is the training side of any split, and has no missing covariates."""
+
+    cohort: Cohort
+    recipe: Recipe
+    effort: Effort
+    runner: Runner
+    useful_c: float
+    useful_gain: float
+
+
+def build_models(recipe: Recipe, cohort: Cohort, seed: Seed) -> Models:
+    """Genes alone and, if there are covariates, clinical alone and both."""
+    models: Models = {"genes": recipe.fit(cohort.without_covariates(), seed=seed)}
+    if cohort.covariate_names:
+        models["clinical"] = clinical_model(cohort, recipe.ties)
+        models["combined"] = recipe.fit(cohort, seed=seed)
+    return models
+
+
+def joint_model(models: Models) -> Model:
+    """The model that has everything the cohort offers."""
+    return models.get("combined", models["genes"])
+
+
+def gene_count(model: Model) -> int | None:
+    return len(model.genes) if isinstance(model, Signature) else None

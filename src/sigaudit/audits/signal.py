@@ -1,0 +1,62 @@
+"""Do the genes alone predict better than chance?"""
+
+import numpy as np
+
+from sigaudit.audits.performance import Performance
+from sigaudit.audits.permutations import OBSERVED, Permutations, permute
+from sigaudit.audits.plan import Summary
+from sigaudit.audits.risk_groups import frozen_curves, group_curves
+from sigaudit.audits.scoring import Prevalidation, pooled_c
+from sigaudit.audits.verdicts import Evidence, signal_verdict, too_many_failures
+from sigaudit.cohort.outcome import Outcome
+from sigaudit.runner.runner import Key
+from sigaudit.sampling.shuffles import shuffle
+from sigaudit.stats.curves import compare_groups
+
+_CONCORDANCE, _LOGRANK = 0, 1
+
+
+def signal(performance: Performance) -> Summary:
+    plan = performance.plan
+    permutations = permute(plan, "signal", shuffle, _measure)
+    test = permutations.summary(_CONCORDANCE)
+    evidence = Evidence(
+        p=test["p"],
+        honest=performance.honest("genes"),
+        useful=plan.useful_c,
+        events=plan.cohort.outcome.events,
+        always_empty=performance.always_empty("genes"),
+        withheld=too_many_failures(performance.results) or too_many_failures(permutations.results),
+    )
+    return {
+        **signal_verdict(evidence),
+        **test,
+        "logrank": permutations.summary(_LOGRANK),
+        "curves": _curves(performance, permutations),
+    }
+
+
+def _measure(runs: list[Prevalidation], outcome: Outcome) -> tuple[float, float]:
+    logrank = np.mean([compare_groups(run.high_risk, outcome).z for run in runs])
+    return pooled_c(fold for run in runs for fold in run.folds), float(logrank)
+
+
+def _curves(performance: Performance, permutations: Permutations) -> Summary:
+    """Apparent and cross-validated risk groups, for the real outcomes and a typical shuffle."""
+    plan = performance.plan
+    cohort = plan.cohort.without_covariates()
+    curves = {"apparent": frozen_curves(performance.models["genes"], cohort, cohort)}
+    if observed := permutations.observed:
+        curves["honest"] = group_curves(observed.high_risk, cohort.outcome)
+    shuffles = [draw for key, draw in permutations.results.records.items() if key != OBSERVED]
+    if shuffles:
+        typical = sorted(shuffles, key=lambda draw: draw.statistics[_LOGRANK])[len(shuffles) // 2]
+        shuffled = cohort.with_outcome(typical.outcome)
+
+        def trial(key: Key, rng: np.random.Generator) -> Summary:
+            return frozen_curves(plan.recipe.fit(shuffled, seed=rng), shuffled, shuffled)
+
+        for record in plan.runner.run("curves by chance", trial, [(0,)]).records.values():
+            curves["shuffled_apparent"] = record
+        curves["shuffled_honest"] = group_curves(typical.high_risk, typical.outcome)
+    return curves

@@ -1,0 +1,42 @@
+"""The user's own test set, scored once by the frozen models."""
+
+import numpy as np
+
+from sigaudit.audits.added_value import adjusted_z
+from sigaudit.audits.performance import Performance, concordances
+from sigaudit.audits.plan import Summary
+from sigaudit.audits.risk_groups import frozen_curves
+from sigaudit.audits.scoring import risk_of
+from sigaudit.audits.verdicts import split_sentence
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.kernels.cox import FINITE
+from sigaudit.recipes.signature import Signature
+from sigaudit.stats.cox import maximise, standard_errors, two_sided_p
+from sigaudit.stats.intervals import normal_interval
+
+
+def score_test_set(performance: Performance, test: Cohort) -> Summary:
+    """No patient here shaped any model, so the ordinary tests and intervals hold."""
+    models, sets = performance.models, test.outcome.risk_sets(performance.plan.recipe.ties)
+    concordance = concordances(models, test)
+    risk = risk_of(models["genes"], test.patients.without_covariates())
+    fit, slope = maximise(risk[:, None], sets), None
+    if fit.status[0] == FINITE and isinstance(models["genes"], Signature):
+        slope = normal_interval(fit.coef[0], standard_errors(fit)[0])._asdict()
+    gain = None
+    if isinstance(clinical := models.get("clinical"), Signature):
+        z = adjusted_z(risk, clinical.coding.design(test.patients), sets)
+        difference = concordance["combined"].gain_over(concordance["clinical"])
+        gain = {**difference._asdict(), "z": z, "p": two_sided_p(z)}
+    z = adjusted_z(risk, np.empty((len(test), 0)), sets)
+    return {
+        "summary": split_sentence(concordance["genes"].interval, len(test), test.outcome.events),
+        "patients": len(test),
+        "events": test.outcome.events,
+        "concordance": {role: value.interval._asdict() for role, value in concordance.items()},
+        "z": z,
+        "p": two_sided_p(z),
+        "calibration_slope": slope,
+        "gain": gain,
+        "curves": frozen_curves(models["genes"], performance.plan.cohort, test),
+    }

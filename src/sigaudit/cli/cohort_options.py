@@ -1,0 +1,48 @@
+"""The options of every command that reads a cohort."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Group, Parameter
+
+_COLUMNS = Parameter(group=Group("The cohort", sort_key=1))
+_SETTLE = Parameter(group=Group("When a file could mean two things", sort_key=4))
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class CohortArguments:
+    time: Annotated[str | None, _COLUMNS] = None
+    "Clinical column with the time to the event or to the last follow-up."
+    event: Annotated[str | None, _COLUMNS] = None
+    "Clinical column with the status: 0/1, 1/2, or words such as dead and alive."
+    covariates: Annotated[str | None, _COLUMNS] = None
+    "Established clinical variables, with commas between them."
+    split: Annotated[str | None, _COLUMNS] = None
+    "Clinical column that says train or test. Test patients are scored once, at the end."
+    genes: Annotated[Path | None, _COLUMNS] = None
+    "File that lists the only genes to search."
+    time_unit: Annotated[str | None, _COLUMNS] = None
+    "Such as months. Labels the figures, and is stored with the signature."
+
+    id: Annotated[str | None, _SETTLE] = None
+    "Clinical column with the patient ids."
+    genes_in: Annotated[Literal["rows", "columns"] | None, _SETTLE] = None
+    "Where the expression file has its genes."
+    event_value: Annotated[str | None, _SETTLE] = None
+    "The status values that mean the event. All others are censored."
+    test_value: Annotated[str | None, _SETTLE] = None
+    "The value of the split that marks test patients."
+    categorical: Annotated[str | None, _SETTLE] = None
+    "Covariates whose numbers are only labels."
+    unknown: Annotated[str | None, _SETTLE, Parameter(allow_leading_hyphen=True)] = None
+    "More values that mean unknown, such as 999."
+    drop_negative_times: Annotated[bool, _SETTLE, Parameter(show_default=False)] = False
+    "Leave out patients with a negative time."
+    transform: Annotated[Literal["none", "log2", "log2-cpm"] | None, _SETTLE] = None
+    "How to bring expression to the log scale."
+    fill: Annotated[Literal["mean", "floor"] | None, _SETTLE] = None
+    "What stands in for missing expression. Use floor if missing means not detected."
+    decimal: Annotated[str | None, _SETTLE] = None
+    "The decimal mark, a point or a comma."

@@ -1,0 +1,40 @@
+"""The `sigaudit` command."""
+
+import sys
+import warnings
+from collections.abc import Sequence
+
+from cyclopts import App, CycloptsError, Parameter
+
+from sigaudit.cli.audit import audit
+from sigaudit.cli.demo import demo
+from sigaudit.cli.output import say
+from sigaudit.messages import InputError
+from sigaudit.version import __version__
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+app = App(
+    name="sigaudit",
+    help="What is a prognostic gene signature really worth?",
+    version=__version__,
+    default_parameter=Parameter(negative=()),
+    result_action="return_none",
+    suppress_keyboard_interrupt=False,
+)
+app.command(audit)
+app.command(demo)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: say(f"sigaudit: {message}", sys.stderr)
+        try:
+            app(arguments, print_error=False, exit_on_error=False)
+        except (InputError, CycloptsError) as error:
+            say(f"sigaudit: {error}", sys.stderr)
+            return BAD_INPUT
+        except KeyboardInterrupt:
+            say("sigaudit: interrupted. No result was written.", sys.stderr)
+            return INTERRUPTED
+    return 0

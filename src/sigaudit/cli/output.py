@@ -1,0 +1,48 @@
+"""What the command shows: text that stays text, and progress on standard error."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TextIO
+
+from sigaudit.messages import printable
+
+if TYPE_CHECKING:
+    from sigaudit.runner.runner import Progress
+
+
+def say(text: str, stream: TextIO | None = None) -> None:
+    stream = stream or sys.stdout
+    safe = "\n".join(printable(line) for line in text.split("\n"))
+    encoding = stream.encoding or "utf-8"
+    print(safe.encode(encoding, "replace").decode(encoding), file=stream, flush=True)
+
+
+@contextmanager
+def progress_display() -> Iterator[Callable[["Progress"], None]]:
+    """A bar with the time left for each stage; in a log file, a line as each stage starts."""
+    from rich import progress as bars
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    display = bars.Progress(
+        bars.TextColumn("{task.description}"),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TimeRemainingColumn(),
+        bars.TextColumn("left"),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    )
+    tasks: dict[str, bars.TaskID] = {}
+
+    def show(progress: "Progress") -> None:
+        if progress.stage not in tasks:
+            tasks[progress.stage] = display.add_task(progress.stage)
+            if display.disable:
+                say(f"Running {progress.stage} ...", sys.stderr)
+        display.update(tasks[progress.stage], completed=progress.done, total=progress.total)
+
+    with display:
+        yield show

@@ -1,0 +1,1 @@
+"""Files to a cohort, with a log of every choice made (docs/inputs.md)."""

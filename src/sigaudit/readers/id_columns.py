@@ -1,0 +1,72 @@
+"""Where each table keeps its ids. That also settles which way round the expression table is."""
+
+from typing import NamedTuple
+
+from sigaudit.messages import InputError, examples
+from sigaudit.readers.clinical import ClinicalTable
+from sigaudit.readers.delimited import is_row_counter
+from sigaudit.readers.expression import Axis, ExpressionTable
+from sigaudit.readers.ids import IdIndex, id_key
+
+
+class Link(NamedTuple):
+    axis: Axis
+    id_column: int
+    shared: int
+
+
+def find_link(expression: ExpressionTable, clinical: ClinicalTable, used: list[int]) -> Link:
+    """The pair of places that shares the most ids. `used` columns have another role."""
+    named = expression.options.id
+    columns = [clinical.position(named)] if named else _id_like(clinical, used)
+    axes = [axis for axis in expression.axes() if named or not axis.is_counter]
+    keyed = [[(text, id_key(text)) for text in axis.ids] for axis in axes]
+    links = []
+    for column in columns:
+        index = IdIndex(clinical.column(column))
+        for axis, samples in zip(axes, keyed, strict=True):
+            shared = {index.find(text, key) for text, key in samples} - {None}
+            links.append(Link(axis, column, len(shared)))
+    best = max(links, key=lambda link: link.shared, default=None)
+    if best is None or best.shared < 2:
+        ids = clinical.column(columns[0] if columns else 0)
+        raise InputError(
+            f"The two files share no patient ids. {clinical.file!r} has {examples(ids[:3])}; "
+            f"{expression.file!r} has {examples(expression.names[1:4])} in its header and "
+            f"{examples(expression.labels(0)[:3])} in its first column. Rows are never matched by "
+            "position. If the ids are in another clinical column, name it with --id."
+        )
+    for rival in links:
+        _refuse_rival(best, rival, expression, clinical)
+    header_id = expression.names[best.axis.column] if best.axis.column is not None else ""
+    if header_id and header_id in clinical.column(best.id_column):
+        raise InputError(f"{expression.file!r} has no header: it starts with {header_id!r}.")
+    return best
+
+
+def _refuse_rival(
+    best: Link, rival: Link, expression: ExpressionTable, clinical: ClinicalTable
+) -> None:
+    if rival.axis.genes_in != best.axis.genes_in and 2 * rival.shared > best.shared:
+        if rival.id_column == best.id_column or rival.shared == best.shared:
+            raise InputError(
+                f"Both the rows and the columns of {expression.file!r} match the clinical ids. Say "
+                "where the genes are with --genes-in rows or --genes-in columns."
+            )
+    elif rival.axis is best.axis and rival.shared == best.shared:
+        own, other = (map(id_key, clinical.column(link.id_column)) for link in (best, rival))
+        if list(own) != list(other) and not best.axis.ids[-1].casefold().startswith("tcga"):
+            names = examples(clinical.names[link.id_column] for link in (best, rival))
+            raise InputError(f"Either of {names} could hold the patient ids. Choose with --id.")
+
+
+def _id_like(clinical: ClinicalTable, used: list[int]) -> list[int]:
+    """Columns in which most values occur once. Row numbers would be a join by position."""
+    columns = []
+    for place, name in enumerate(clinical.names):
+        cells = clinical.column(place)
+        counter = is_row_counter("" if name == f"column {place + 1}" else name, cells)
+        distinct = 2 * len(set(cells)) >= len(cells)
+        if place not in used and not counter and (distinct or place == 0):
+            columns.append(place)
+    return columns

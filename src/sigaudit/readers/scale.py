@@ -1,0 +1,83 @@
+"""Put expression on the log scale, once. Each patient is transformed without the others."""
+
+import numpy as np
+
+from sigaudit.cohort.provenance import Fill, Note, Transform
+from sigaudit.kernels.arrays import Floats
+from sigaudit.messages import InputError, counted
+
+LARGEST_LOG = 30.0  # 2**30 is beyond any count or intensity
+LARGEST_SCORE = 12.0  # copy-number calls and staining scores are small whole numbers
+SURELY_UNLOGGED = 100.0
+_RARELY_ABOVE_LARGEST_LOG = 0.005
+_DETECTION_CORRELATION = -0.4
+
+_DESCRIPTIONS: dict[Transform, str] = {
+    "none": "Expression was used as given",
+    "log2": "Expression was transformed to log2(x + 1)",
+    "log2-cpm": "Counts were transformed to log2(counts per million + 1)",
+}
+
+
+def put_on_log_scale(matrix: Floats, given: Transform | None, log: list[Note]) -> Transform:
+    """Transform `matrix` in place."""
+    low, high = float(np.nanmin(matrix)), float(np.nanmax(matrix))
+    transform = given or _likely_transform(matrix, low, high)
+    if transform != "none":
+        if low < 0:
+            raise InputError(f"Cannot take logarithms: expression goes down to {low:g}.")
+        if transform == "log2-cpm":
+            library = np.nansum(matrix, axis=1, keepdims=True)
+            matrix *= 1e6 / np.where(library > 0, library, 1.0)
+        np.log2(np.add(matrix, 1.0, out=matrix), out=matrix)
+    reason = "as asked" if given else "set --transform to change that"
+    text = f"{_DESCRIPTIONS[transform]} (values ran from {low:.4g} to {high:.4g}; {reason})."
+    log.append(Note("genes", text))
+    return transform
+
+
+def _likely_transform(matrix: Floats, low: float, high: float) -> Transform:
+    whole = low >= 0 and not any((np.rint(row) != row)[~np.isnan(row)].any() for row in matrix)
+    if max(high, -low) <= (LARGEST_SCORE if whole else LARGEST_LOG):
+        return "none"
+    if whole and high > SURELY_UNLOGGED:
+        return "log2-cpm"
+    # A few wild values are z-scores or typing errors, and do not show that the rest is unlogged.
+    widespread = np.count_nonzero(matrix > LARGEST_LOG) > _RARELY_ABOVE_LARGEST_LOG * matrix.size
+    if low >= 0 and high > SURELY_UNLOGGED and widespread:
+        return "log2"
+    if low < 0 and not widespread:
+        return "none"
+    raise InputError(
+        f"Expression runs from {low:.4g} to {high:.4g}, and could be logged or not. Say which with "
+        "--transform: none (use it as it is), log2 (intensities or TPM) or log2-cpm (counts)."
+    )
+
+
+def choose_fill(matrix: Floats, given: Fill | None, log: list[Note]) -> Fill:
+    """Whether a missing value stands for 'not detected', or for nothing in particular."""
+    missing = np.isnan(matrix)
+    share = missing.mean(axis=0)
+    fill = given or ("floor" if share.any() and _means_undetected(matrix, share) else "mean")
+    if share.any():
+        how = {
+            "mean": "mean",
+            "floor": "lowest value, as missing means not detected",
+        }[fill]
+        text = (
+            f"{counted(int(missing.sum()), 'expression value')} ({share.mean():.1%}) missing. Each "
+            f"rebuild fills a gene from its training patients' {how}; set --fill to change that."
+        )
+        log.append(Note("genes", text))
+    if mostly := int((share > 0.5).sum()):
+        text = f"{counted(mostly, 'gene')} missing in most patients. Each rebuild drops the genes"
+        log.append(Note("genes", f"{text} that most of its training patients lack."))
+    return fill
+
+
+def _means_undetected(matrix: Floats, share: Floats) -> bool:
+    """No value is zero or less, and the faintest genes are the ones missing most."""
+    if len(share) < 30 or np.nanmin(matrix) <= 0 or np.ptp(share) == 0:
+        return False
+    level = np.argsort(np.argsort(np.nanmean(matrix, axis=0)))
+    return bool(np.corrcoef(level, share)[0, 1] < _DETECTION_CORRELATION)

@@ -1,0 +1,52 @@
+"""The first step of the recipes that rank genes one at a time."""
+
+from typing import Any, ClassVar
+
+from pydantic import model_validator
+
+from sigaudit.kernels.arrays import Ints
+from sigaudit.recipes.recipe import Count, Probability, SignatureRecipe
+from sigaudit.recipes.training import Training, strongest
+from sigaudit.stats.cox import two_sided_p
+from sigaudit.stats.genes import false_discovery_rates
+
+
+class ScreeningRecipe(SignatureRecipe):
+    """Keeps the `k` best Cox score tests, or those under a `p` or `fdr` threshold.
+
+    With a threshold, `k` is only an upper limit. `adjust` tests each gene given the covariates.
+    """
+
+    default_k: ClassVar[int]
+    k: Count | None = None
+    p: Probability | None = None
+    fdr: Probability | None = None
+    adjust: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _one_rule(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        given = {name for name in ("k", "p", "fdr") if settings.get(name) is not None}
+        if {"p", "fdr"} <= given:
+            raise ValueError("give p or fdr, not both")
+        return settings if given else {**settings, "k": cls.default_k}
+
+    def _screen(self, training: Training) -> Ints:
+        z = training.screen(adjusted=self.adjust).z()
+        passing = None
+        if self.p is not None:
+            passing = two_sided_p(z) <= self.p
+        elif self.fdr is not None:
+            passing = false_discovery_rates(two_sided_p(z)) <= self.fdr
+        genes = strongest(z, self.k, passing)
+        training.details["genes_screened_in"] = len(genes)
+        return genes
+
+    def _screening_step(self) -> str:
+        tests = "Cox score tests" + (" adjusted for any covariates" if self.adjust else "")
+        if self.p is None and self.fdr is None:
+            kept = f"the best {self.k:,}"
+        else:
+            rule = f"p ≤ {self.p:g}" if self.p else f"a false discovery rate ≤ {self.fdr:g}"
+            kept = f"those with {rule}" + (f" (at most {self.k:,})" if self.k else "")
+        return f"Genes were ranked one at a time by {tests}, keeping {kept}."

@@ -1,0 +1,132 @@
+"""What a recipe returns: any frozen model, or the linear one that can be saved."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+import pandas as pd
+
+from sigaudit.cohort.coding import ClinicalCoding
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.cohort.patients import Patients
+from sigaudit.cohort.provenance import Preparation
+from sigaudit.cohort.values import frozen
+from sigaudit.kernels.arrays import Flags, Floats
+from sigaudit.kernels.columns import gather
+from sigaudit.messages import InputError
+from sigaudit.stats.cox import weighted_sum
+
+
+class Model(Protocol):
+    def risk(self, patients: Patients, /) -> Floats:
+        """A score for each patient. Higher means higher hazard."""
+        ...
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Columns of a linear model: the score is the sum of weight × (value - centre).
+
+    Where a column is `unbounded` the data put no limit on its weight. The weight kept still ranks
+    patients as the limit would, but is no hazard ratio.
+    """
+
+    weights: Floats
+    centres: Floats
+    sd: Floats
+    unbounded: Flags
+
+    def __post_init__(self) -> None:
+        for array in vars(self).values():
+            frozen(array)
+
+    def score(self, values: Floats) -> Floats:
+        return weighted_sum(values - self.centres, self.weights)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Signature:
+    """A frozen linear risk score. It may have no genes, and it may have no covariates.
+
+    `baseline_hazard` is cumulative, at `baseline_times`, for a score of 0. `details` holds what
+    the recipe chose or counted on the way, such as the penalty.
+    """
+
+    genes: tuple[str, ...]
+    fill: Floats
+    gene_block: Block
+    coding: ClinicalCoding
+    clinical_block: Block
+    baseline_times: Floats
+    baseline_hazard: Floats
+    cutpoint: float
+    preparation: Preparation
+    details: dict[str, int | float] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        covariates = [term.name for term in self.coding.terms]
+        return f"Signature(genes={len(self.genes)}, covariates={covariates})"
+
+    @property
+    def weights(self) -> Floats:
+        """The log hazard ratio of each gene, per unit of expression."""
+        return self.gene_block.weights
+
+    @property
+    def is_unbounded(self) -> bool:
+        return bool(self.gene_block.unbounded.any() or self.clinical_block.unbounded.any())
+
+    def risk(self, patients: Patients | Cohort) -> Floats:
+        """The log relative hazard. NaN for a patient who lacks one of the model's covariates."""
+        patients = _as_patients(patients)
+        return self.gene_score(patients) + self.clinical_score(patients)
+
+    def high_risk(self, patients: Patients | Cohort) -> Flags:
+        """Who is above the cut-point."""
+        risk = self.risk(patients)
+        if np.isnan(risk).any():
+            raise InputError("A patient with a missing covariate has no risk group.")
+        return risk > self.cutpoint
+
+    def gene_values(self, patients: Patients) -> Floats:
+        table = patients.table
+        if self.genes and table.preparation.transform != self.preparation.transform:
+            raise InputError(
+                f"The signature was built on data read with transform="
+                f"{self.preparation.transform!r}, but these have {table.preparation.transform!r}. "
+                "Read them with the signature's transform."
+            )
+        return gather(table.matrix, patients.rows, table.columns(self.genes), self.fill)
+
+    def gene_score(self, patients: Patients) -> Floats:
+        return self.gene_block.score(self.gene_values(patients))
+
+    def clinical_score(self, patients: Patients) -> Floats:
+        return self.clinical_block.score(self.coding.design(patients))
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each gene."""
+        block = self.gene_block
+        per_sd = np.where(block.unbounded, np.nan, block.weights * block.sd)
+        columns = {
+            "weight": block.weights,
+            "centre": block.centres,
+            "sd": block.sd,
+            "hazard_ratio_per_sd": np.exp(np.clip(per_sd, -700, 700)),
+            "unbounded": block.unbounded,
+        }
+        return pd.DataFrame(columns, index=pd.Index(self.genes, name="gene"))
+
+    def save(self, path: str | Path, *, overwrite: bool = False) -> None:
+        """Write a `signature.json` that holds this one model."""
+        from sigaudit.recipes.signature_file import Signatures
+
+        role = "genes" if not self.coding.terms else "combined" if self.genes else "clinical"
+        Signatures(**{role: self}).save(path, overwrite=overwrite)
+
+
+def _as_patients(patients: Patients | Cohort) -> Patients:
+    if isinstance(patients, Cohort):
+        return patients.patients
+    return patients if isinstance(patients, Patients) else Patients(patients)

@@ -1,0 +1,26 @@
+"""The best score tests in one Cox model."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from sigaudit.recipes.screening import ScreeningRecipe
+from sigaudit.recipes.signature import Signature
+from sigaudit.recipes.training import Training
+
+
+class TopGenes(ScreeningRecipe):
+    """The `k` best genes (20 by default), or those under a `p` or `fdr` threshold, in a Cox model."""
+
+    name: ClassVar[str] = "top-genes"
+    default_k: ClassVar[int] = 20
+
+    def _build(self, training: Training, rng: np.random.Generator) -> Signature:
+        genes = self._screen(training)
+        if self.k is None:  # A threshold can pass thousands, far more than one model can hold.
+            genes = genes[: max(training.outcome.events - training.coding.width - 1, 0)]
+        return training.cox_signature(genes)
+
+    def _steps(self) -> str:
+        limit = ", from the best down while it had fewer parameters than events" * (self.k is None)
+        return f"{self._screening_step()} These entered one Cox model{limit}."

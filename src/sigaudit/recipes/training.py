@@ -1,0 +1,110 @@
+"""What every built-in recipe learns from its training patients, and from no one else."""
+
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from sigaudit.cohort.coding import learn_coding
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.cohort.outcome import Ties
+from sigaudit.kernels.arrays import Flags, Floats, Ints
+from sigaudit.kernels.cox import UNBOUNDED
+from sigaudit.recipes.signature import Block, Signature
+from sigaudit.sampling.folds import stratified_folds
+from sigaudit.stats.cox import hazard_increments, maximise
+from sigaudit.stats.curves import best_cutpoint
+from sigaudit.stats.genes import GeneScreen, GeneSurvey, survey_genes
+
+Cutpoint: TypeAlias = Literal["median", "search"]
+NO_GENES: Ints = np.empty(0, np.int64)
+
+
+class Training:
+    """Genes are columns of the cohort's matrix. A design is the clinical columns, then genes."""
+
+    def __init__(self, cohort: Cohort, ties: Ties = "efron", cutpoint: Cutpoint = "median") -> None:
+        self.cohort, self.outcome, self.cutpoint = cohort, cohort.outcome, cutpoint
+        self.sets = cohort.outcome.risk_sets(ties)
+        self.coding = learn_coding(cohort.patients.covariates, cohort.outcome.events)
+        self.clinical = self.coding.design(cohort.patients)
+        self.details: dict[str, int | float] = {}
+
+    @cached_property
+    def survey(self) -> GeneSurvey:
+        survey = survey_genes(self.cohort.patients)
+        self.details["genes_mostly_missing"] = int(survey.mostly_missing.sum())
+        self.details["genes_flat"] = int(survey.flat.sum())
+        return survey
+
+    def screen(self, *, adjusted: bool) -> GeneScreen:
+        return GeneScreen(
+            self.survey, self.sets, self.clinical if adjusted else self.clinical[:, :0]
+        )
+
+    def design(self, genes: Ints) -> Floats:
+        return (
+            np.hstack((self.clinical, self.survey.values(genes))) if len(genes) else self.clinical
+        )
+
+    def inner_folds(self, folds: int, design: Floats, rng: np.random.Generator) -> Ints:
+        """Folds for tuning that go with the patients' data, whatever order the rows came in."""
+        self.outcome.require_events(3, "tuning by cross-validation")
+        order = np.lexsort((design.sum(axis=1), self.outcome.event, self.outcome.time))
+        fold = np.empty(len(order), np.int64)
+        fold[order] = stratified_folds(
+            self.outcome.event[order], min(folds, self.outcome.events), rng
+        )
+        return fold
+
+    def cox_signature(self, genes: Ints) -> Signature:
+        """The covariates and these genes in one unpenalised Cox model."""
+        fit = maximise(self.design(genes), self.sets)
+        return self.signature(genes, fit.coef, fit.status == UNBOUNDED)
+
+    def signature(self, genes: Ints, coef: Floats, unbounded: Flags) -> Signature:
+        """Freeze a fit of `design(genes)`. Genes without weight are left out."""
+        width = self.coding.width
+        kept = coef[width:] != 0
+        genes, table = genes[kept], self.cohort.patients.table
+        values = np.ascontiguousarray(self.design(genes)[:, width:])
+        gene_block = _block(values, coef[width:][kept], unbounded[width:][kept])
+        clinical_block = _block(self.clinical, coef[:width], unbounded[:width])
+        risk = gene_block.score(values) + clinical_block.score(self.clinical)
+        rows, increments = hazard_increments(risk, self.sets)
+        searched = self.cutpoint == "search"
+        return Signature(
+            genes=tuple(table.genes[gene] for gene in genes),
+            fill=self._fill(values),
+            gene_block=gene_block,
+            coding=self.coding,
+            clinical_block=clinical_block,
+            baseline_times=self.outcome.time[rows],
+            baseline_hazard=np.cumsum(increments),
+            cutpoint=best_cutpoint(risk, self.outcome) if searched else float(np.median(risk)),
+            preparation=table.preparation,
+            details=dict(self.details),
+        )
+
+    def _fill(self, values: Floats) -> Floats:
+        # Filling with the mean keeps the mean, and filling at the floor keeps the floor.
+        at_floor = self.cohort.patients.table.preparation.fill == "floor"
+        fill: Floats = values.min(axis=0) if at_floor else values.mean(axis=0)
+        return fill
+
+
+def _block(values: Floats, coef: Floats, unbounded: Flags) -> Block:
+    return Block(coef.copy(), values.mean(axis=0), values.std(axis=0, ddof=1), unbounded.copy())
+
+
+def clinical_model(cohort: Cohort, ties: Ties = "efron") -> Signature:
+    return Training(cohort, ties).cox_signature(NO_GENES)
+
+
+def strongest(z: Floats, most: int | None, passing: Flags | None = None) -> Ints:
+    """The tested genes that pass, from the largest |z| down, and `most` of them at most."""
+    size = np.abs(z)
+    genes = np.flatnonzero(~np.isnan(size) if passing is None else passing)
+    if most is not None and 0 < most < len(genes):
+        genes = genes[size[genes] >= np.partition(size[genes], -most)[-most]]
+    return genes[np.argsort(-size[genes], kind="stable")][:most]
