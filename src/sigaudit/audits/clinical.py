@@ -21,7 +21,7 @@ def overfitted(coding: ClinicalCoding, events: int) -> str | None:
     if coding.width == 0:
         return "No verdict: no covariate has two levels that are common enough to model."
     allowed, width, dropped = events // FEWEST_EVENTS_PER_PARAMETER, coding.width, []
-    for term in sorted(reversed(coding.terms), key=lambda term: -term.width):
+    for term in sorted(coding.terms, key=lambda term: term.width)[::-1]:
         if width > allowed:
             width -= term.width
             dropped.append(term.name)
@@ -47,7 +47,7 @@ def clinical_summary(performance: Performance) -> Summary | None:
         for label, weights in term.contrasts():
             used = np.arange(coding.width)[span][weights != 0]
             weights = weights[weights != 0]
-            effect = {"covariate": term.name, "contrast": label, "note": None}
+            effect: Summary = {"covariate": term.name, "contrast": label, "note": None}
             effect |= dict.fromkeys(("hazard_ratio", "low", "high", "with_genes"))
             if len(used) == 0 or (fit.status[used] == ALIASED).any():
                 effect["note"] = "constant, or implied by other covariates"

@@ -14,7 +14,7 @@ from sigaudit.stats.rho2 import rho2
 
 
 def apparent_rho2(joint: Model, patients: Patients) -> dict[Role, float]:
-    """Each block's partial rho² in the joint model. An unbounded model's would be 1, so has none."""
+    """Each block's partial rho² in the joint model. An unbounded model has none."""
     if not isinstance(joint, Signature) or joint.is_unbounded:
         return {}
     risk = joint.risk(patients)
@@ -28,10 +28,11 @@ def apparent_rho2(joint: Model, patients: Patients) -> dict[Role, float]:
 
 
 def block_scores(joint: Model, training: Patients, test: Patients) -> Floats:
-    """Test patients × (genes, then clinical if there is any). NaN if the model has no blocks."""
+    """Test patients × (genes, then clinical if there is any). NaN if they do not exist."""
     if not test.covariates:
         return standardised(risk_of(joint, test), risk_of(joint, training))[:, None]
-    if not isinstance(joint, Signature):
+    # An unbounded level would put a few patients so far from the rest that rho² neared 1.
+    if not isinstance(joint, Signature) or joint.clinical_block.unbounded.any():
         return np.full((len(test), 2), np.nan)
     blocks = (joint.gene_score, joint.clinical_score)
     return np.column_stack([standardised(block(test), block(training)) for block in blocks])
@@ -39,8 +40,10 @@ def block_scores(joint: Model, training: Patients, test: Patients) -> Floats:
 
 def honest_rho2(scores: Floats, outcome: Outcome, ties: Ties) -> dict[Role, float]:
     """From one Cox model on the held-out block scores. A negative slope counts as 0."""
-    if np.isnan(scores).any():
+    rows = np.flatnonzero(~np.isnan(scores[:, 0]))
+    if 2 * len(rows) <= len(scores):
         return {}
+    scores, outcome = scores[rows], outcome.take(rows)
     sets = outcome.risk_sets(ties)
     fit = maximise(scores, sets)
     if UNBOUNDED in fit.status:

@@ -82,7 +82,7 @@ def _shuffled_rho2(performance: Performance) -> Summary | None:
             scores[fold == label] = block_scores(joint, training.patients, test.patients)
         return honest_rho2(scores, shuffled.outcome, plan.recipe.ties).get("genes")
 
-    keys = [(number,) for number in range(plan.effort.rho2_shuffles)]
+    keys = [(number,) for number in range(plan.effort.chance_shuffles)]
     records = plan.runner.run("rho² by chance", trial, keys).records
     values = [value for value in records.values() if value is not None]
     if not values:

@@ -22,7 +22,7 @@ class Effort:
     permutations: int
     permutation_folds: int
     permutation_repeats: int
-    rho2_shuffles: int
+    chance_shuffles: int  # for what is shown beside chance, but not tested against it
 
 
 EFFORTS = {

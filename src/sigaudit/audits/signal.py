@@ -12,6 +12,7 @@ from sigaudit.cohort.outcome import Outcome
 from sigaudit.runner.runner import Key
 from sigaudit.sampling.shuffles import shuffle
 from sigaudit.stats.curves import compare_groups
+from sigaudit.stats.permutation import ALPHA
 
 _CONCORDANCE, _LOGRANK = 0, 1
 
@@ -42,21 +43,31 @@ def _measure(runs: list[Prevalidation], outcome: Outcome) -> tuple[float, float]
 
 
 def _curves(performance: Performance, permutations: Permutations) -> Summary:
-    """Apparent and cross-validated risk groups, for the real outcomes and a typical shuffle."""
+    """Apparent and cross-validated risk groups, for the real outcomes and for shuffled ones."""
     plan = performance.plan
     cohort = plan.cohort.without_covariates()
     curves = {"apparent": frozen_curves(performance.models["genes"], cohort, cohort)}
     if observed := permutations.observed:
         curves["honest"] = group_curves(observed.high_risk, cohort.outcome)
-    shuffles = [draw for key, draw in permutations.results.records.items() if key != OBSERVED]
-    if shuffles:
-        typical = sorted(shuffles, key=lambda draw: draw.statistics[_LOGRANK])[len(shuffles) // 2]
-        shuffled = cohort.with_outcome(typical.outcome)
 
-        def trial(key: Key, rng: np.random.Generator) -> Summary:
-            return frozen_curves(plan.recipe.fit(shuffled, seed=rng), shuffled, shuffled)
+    def trial(key: Key, rng: np.random.Generator) -> Summary:
+        shuffled = cohort.with_outcome(shuffle(cohort.outcome, rng))
+        return frozen_curves(plan.recipe.fit(shuffled, seed=rng), shuffled, shuffled)
 
-        for record in plan.runner.run("curves by chance", trial, [(0,)]).records.values():
-            curves["shuffled_apparent"] = record
-        curves["shuffled_honest"] = group_curves(typical.high_risk, typical.outcome)
+    keys = [(number,) for number in range(plan.effort.chance_shuffles)]
+    records = list(plan.runner.run("curves by chance", trial, keys).records.values())
+    if records:
+        # A rebuild that keeps no gene has no groups to draw, and would not have been published.
+        divided = [record for record in records if record["logrank_p"] is not None]
+        divided.sort(key=lambda record: record["logrank_p"])
+        curves["shuffled_apparent"] = {
+            **(divided[len(divided) // 2] if divided else records[0]),
+            "shuffles": len(records),
+            "with_groups": len(divided),
+            "significant": sum(record["logrank_p"] <= ALPHA for record in divided),
+        }
+    draws = [draw for key, draw in permutations.results.records.items() if key != OBSERVED]
+    if draws:
+        middle = sorted(draws, key=lambda draw: draw.statistics[_LOGRANK])[len(draws) // 2]
+        curves["shuffled_honest"] = group_curves(middle.high_risk, middle.outcome)
     return curves

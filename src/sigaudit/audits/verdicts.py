@@ -40,7 +40,7 @@ def signal_verdict(evidence: Evidence) -> Summary:
     honest, useful = evidence.honest, evidence.useful
     numbers = f"honest C {_with_interval(honest, '.2f')}; {p_value(evidence.p)}"
     if evidence.p <= ALPHA:
-        size = _size(honest, useful, f"a useful C of {useful:.2f}")
+        size = _size(honest, useful, f"a useful C of {useful:.2f}", null=0.5)
         return _said("holds", f"The genes predict outcome better than chance ({numbers}). {size}")
     if evidence.always_empty:
         return _said("fails", "This recipe found no gene to keep in any rebuild on these patients.")
@@ -60,7 +60,7 @@ def added_value_verdict(evidence: Evidence) -> Summary:
     gain, useful = evidence.honest, evidence.useful
     numbers = f"gain in C {_with_interval(gain, '+.3f')}; {p_value(evidence.p)}"
     if evidence.p <= ALPHA and gain.value > 0:
-        size = _size(gain, useful, f"a useful gain of {useful:g}")
+        size = _size(gain, useful, f"a useful gain of {useful:g}", null=0.0)
         return _said("holds", f"The genes add to this clinical model ({numbers}). {size}")
     if evidence.p <= ALPHA:
         return _said(
@@ -84,16 +84,16 @@ def optimism_sentence(apparent: float, honest: Interval, *, always_empty: bool) 
     lead = f"The genes score C = {apparent:.2f} on the patients who built the signature"
     if always_empty:
         return f"{lead}. No rebuild kept any gene, so the honest C is 0.50 and has no interval."
-    expected = f"{lead}. In new patients like them, expect {_with_interval(honest, '.2f')}"
+    expected = f"{lead}. In new patients like them, expect {_bracketed(honest)}"
     # The difference of the printed figures, so that the sentence adds up.
     gap = round(apparent, 2) - round(honest.value, 2)
-    return f"{expected}: the other {gap:.2f} is optimism." if gap > 0.005 else f"{expected}."
+    return f"{expected}. The other {gap:.2f} is optimism." if gap > 0.005 else f"{expected}."
 
 
 def split_sentence(concordance: Interval, patients: int, events: int) -> str:
     return (
         f"On your {counted(patients, 'test patient')} ({counted(events, 'event')}), the frozen "
-        f"gene signature scores C = {_with_interval(concordance, '.2f')}."
+        f"gene signature scores C = {_bracketed(concordance)}."
     )
 
 
@@ -126,12 +126,19 @@ def _unsettled(lead: str, what: str, evidence: Evidence, null: float) -> Summary
     return _said("inconclusive", f"{lead} {advice} {evidence.events:,}.", events)
 
 
-def _size(honest: Interval, useful: float, name: str) -> str:
+def _size(honest: Interval, useful: float, name: str, *, null: float) -> str:
     if honest.value < useful:
         return f"The estimate is below {name}."
     if honest.low >= useful:
         return f"The whole interval is above {name}."
+    if honest.low <= null:
+        return f"The estimate reaches {name}, but its size is uncertain and could be negligible."
     return f"The estimate reaches {name}, though the interval allows less."
+
+
+def _bracketed(interval: Interval) -> str:
+    value, _, limits = _with_interval(interval, ".2f").partition(", ")
+    return f"{value} ({limits})" if limits else value
 
 
 def _with_interval(interval: Interval, form: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sigaudit.cohort.covariates import Covariate
+from sigaudit.cohort.outcome import Outcome
 from sigaudit.cohort.patients import Patients
 from sigaudit.cohort.terms import Categories, Curve, Grades, Term
 from sigaudit.kernels.arrays import Floats
@@ -14,6 +15,7 @@ from sigaudit.messages import InputError
 COMMON_LEVEL = 5  # patients
 MOST_GRADES = 6
 EVENTS_PER_SPLINE_PARAMETER = 10
+_SURPRISING_EVENTS = 3.0  # Where three are expected, seeing none has a chance of 5%.
 _KNOT_QUANTILES = ((0.05, 0.35, 0.65, 0.95), (0.1, 0.5, 0.9))
 
 
@@ -41,9 +43,9 @@ class ClinicalCoding:
         return [(t, slice(end - t.width, end)) for t, end in zip(self.terms, ends, strict=True)]
 
 
-def learn_coding(covariates: Sequence[Covariate], events: int) -> ClinicalCoding:
+def learn_coding(covariates: Sequence[Covariate], outcome: Outcome) -> ClinicalCoding:
     """The most flexible coding that the events allow. The covariates must be complete."""
-    plain = [_plain_term(covariate) for covariate in covariates]
+    plain = [_plain_term(covariate, outcome) for covariate in covariates]
     for quantiles in _KNOT_QUANTILES:
         curved = ClinicalCoding(
             tuple(
@@ -53,35 +55,49 @@ def learn_coding(covariates: Sequence[Covariate], events: int) -> ClinicalCoding
                 for term, covariate in zip(plain, covariates, strict=True)
             )
         )
-        if events >= EVENTS_PER_SPLINE_PARAMETER * curved.width:
+        if outcome.events >= EVENTS_PER_SPLINE_PARAMETER * curved.width:
             return curved
     return ClinicalCoding(tuple(plain))
 
 
-def _plain_term(covariate: Covariate) -> Term:
-    values, counts = np.unique(covariate.values, return_counts=True)
-    if covariate.levels is not None:
-        labels = [covariate.levels[int(value)] for value in values]
-        return _categories(covariate.name, dict(zip(labels, counts.tolist(), strict=True)))
-    common = values[counts >= COMMON_LEVEL]
+def _plain_term(covariate: Covariate, outcome: Outcome) -> Term:
+    name, levels, x = covariate.name, covariate.levels, covariate.values
+    values, counts = np.unique(x, return_counts=True)
+    common, rare = values[counts >= COMMON_LEVEL], values[counts < COMMON_LEVEL]
+    groups: list[list[float]] = [[value] for value in common.tolist()]
+    if levels is not None:
+        if np.isin(x, rare).sum() >= COMMON_LEVEL or not groups:
+            groups.append(rare.tolist())
+        groups = _join_eventless(groups, x, outcome)
+        groups.insert(0, groups.pop(int(np.argmax([np.isin(x, group).sum() for group in groups]))))
+        sizes = np.array([np.isin(x, group).sum() for group in groups])
+        labels = tuple(tuple(levels[int(value)] for value in group) for group in groups)
+        return Categories(name, labels, tuple((sizes[1:] / sizes.sum()).tolist()))
     if len(values) <= MOST_GRADES and len(common) >= 2 and (values == np.rint(values)).all():
-        return Grades(covariate.name, tuple(common.tolist()))
-    low, high = np.quantile(covariate.values, (0.25, 0.75))
+        for value in rare.tolist():
+            groups[np.abs(common - value).argmin()].append(value)
+        return Grades(name, tuple(map(tuple, _join_eventless(groups, x, outcome))))
+    low, high = np.quantile(x, (0.25, 0.75))
     if low == high:
         low, high = values[0], values[-1]
-    return Curve(covariate.name, (), (float(low), float(high)))
+    return Curve(name, (), (float(low), float(high)))
 
 
-def _categories(name: str, counts: dict[str, int]) -> Categories:
-    common = [label for label, count in counts.items() if count >= COMMON_LEVEL]
-    groups: list[tuple[str, ...]] = [(label,) for label in common]
-    groups.sort(key=lambda group: -counts[group[0]])
-    groups[1:] = sorted(groups[1:], key=lambda group: common.index(group[0]))
-    rare = tuple(label for label in counts if label not in common)
-    if sum(counts[label] for label in rare) >= COMMON_LEVEL or not groups:
-        groups.append(rare)
-    sizes = np.array([sum(counts[label] for label in group) for group in groups])
-    return Categories(name, tuple(groups), tuple((sizes[1:] / sizes.sum()).tolist()))
+def _join_eventless(groups: list[list[float]], x: Floats, outcome: Outcome) -> list[list[float]]:
+    """A level without events has no finite coefficient, so it joins the one of lowest risk.
+
+    It stays apart if at that level's rate its lack of events would be a finding in itself.
+    """
+    members = [np.isin(x, group) for group in groups]
+    events = np.array([outcome.event[rows].sum() for rows in members])
+    follow_up = np.array([outcome.time[rows].sum() for rows in members])
+    rate = np.full(len(groups), np.inf)
+    np.divide(events, follow_up, out=rate, where=events * follow_up > 0)
+    lowest = int(rate.argmin())
+    joining = (events == 0) & (follow_up < _SURPRISING_EVENTS / rate[lowest])
+    for place in np.flatnonzero(joining):
+        groups[lowest] += groups[place]
+    return sorted(sorted(group) for group, gone in zip(groups, joining, strict=True) if not gone)
 
 
 def _knots(values: Floats, quantiles: tuple[float, ...]) -> tuple[float, ...]:

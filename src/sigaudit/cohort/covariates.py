@@ -42,7 +42,7 @@ def level_key(label: str) -> str:
 
 def covariate_from_series(name: str, column: "pd.Series[float]") -> Covariate:
     if pd.api.types.is_numeric_dtype(column.dtype):
-        values = column.to_numpy(dtype=np.float64, na_value=np.nan, copy=True)
+        values = np.array(column.to_numpy(dtype=np.float64, na_value=np.nan), np.float64)
         if np.isinf(values).any():
             raise InputError(f"The covariate {name!r} has an infinite value.")
         return Covariate(name, values)

@@ -26,6 +26,12 @@ def _numbers(covariate: Covariate) -> Floats:
     return covariate.values
 
 
+def _level_form(labels: list[str]) -> str:
+    if len(labels) < 2:
+        return "left out, since fewer than two levels have enough patients and events"
+    return f"levels {', '.join(labels)}"
+
+
 def _level_contrasts(labels: list[str]) -> list[Contrast]:
     rows = np.eye(len(labels) - 1)
     return [Contrast(f"{b} against {labels[0]}", w) for b, w in zip(labels[1:], rows, strict=True)]
@@ -69,30 +75,31 @@ class Curve:
 
 @dataclass(frozen=True)
 class Grades:
-    """A few whole numbers, each with its own hazard. Any other value counts as the nearest."""
+    """Groups of a few whole numbers, the first being the reference. Others count as the nearest."""
 
     name: str
-    values: tuple[float, ...]
+    groups: tuple[tuple[float, ...], ...]
     kind: Literal["grades"] = "grades"
 
     @property
     def width(self) -> int:
-        return len(self.values) - 1
+        return len(self.groups) - 1
 
     @property
     def form(self) -> str:
-        levels = ", ".join(f"{value:g}" for value in self.values)
-        return f"levels {levels}" + (
-            "; a rarer value counts as the nearest" if self.width > 1 else ""
-        )
+        return _level_form(self._labels())
 
     def columns(self, covariate: Covariate) -> Floats:
-        x = _numbers(covariate)
-        nearest = np.abs(x[:, None] - np.array(self.values)).argmin(axis=1)
-        return np.where(np.isnan(x)[:, None], np.nan, np.eye(len(self.values))[nearest, 1:])
+        x = _numbers(covariate)[:, None]
+        distances = [np.abs(x - np.array(group)).min(axis=1) for group in self.groups]
+        indicators = np.eye(len(self.groups))[np.argmin(distances, axis=0), 1:]
+        return np.where(np.isnan(x), np.nan, indicators)
 
     def contrasts(self) -> list[Contrast]:
-        return _level_contrasts([f"{value:g}" for value in self.values])
+        return _level_contrasts(self._labels())
+
+    def _labels(self) -> list[str]:
+        return [" or ".join(f"{value:g}" for value in group) for group in self.groups]
 
 
 @dataclass(frozen=True)
@@ -114,9 +121,8 @@ class Categories:
 
     @property
     def form(self) -> str:
-        if self.width == 0:
-            return "left out: fewer than two levels are common enough"
-        return f"levels {', '.join(self._labels())}; any other level gets their average"
+        others = "; any rarer level gets their average" if self.width else ""
+        return _level_form(self._labels()) + others
 
     def columns(self, covariate: Covariate) -> Floats:
         known = ~np.isnan(covariate.values)

@@ -1,5 +1,6 @@
 """Cells as users write them, and arrays as users pass them."""
 
+import math
 import re
 from typing import Any, TypeVar
 
@@ -34,7 +35,8 @@ def fold_text(text: str) -> str:
 def parse_number(text: str) -> float | None:
     """The number that the whole text spells. Unlike float(), not 'inf', 'nan' or '1_000'."""
     text = text.strip().replace("−", "-")
-    return float(text) if _NUMBER.fullmatch(text) else None
+    number = float(text) if _NUMBER.fullmatch(text) else math.inf
+    return number if math.isfinite(number) else None
 
 
 def as_cells(values: ArrayLike) -> list[str | None]:

@@ -1,14 +1,12 @@
-"""Small dense linear algebra. LAPACK's Cholesky cannot pass over a dependent column."""
+"""Small dense linear algebra. LAPACK's Cholesky cannot skip, add or drop a column."""
 
 import math
 
-import numpy as np
-
 from sigaudit.kernels.arrays import Floats
-from sigaudit.kernels.compiler import kernel
+from sigaudit.kernels.compiler import inner_kernel
 
 
-@kernel
+@inner_kernel
 def dot(left: Floats, right: Floats) -> float:
     total = 0.0
     for index in range(len(left)):
@@ -16,35 +14,55 @@ def dot(left: Floats, right: Floats) -> float:
     return total
 
 
-@kernel
+@inner_kernel
 def add_multiple(target: Floats, factor: float, source: Floats) -> None:
     for index in range(len(target)):
         target[index] += factor * source[index]
 
 
-@kernel
-def cholesky(matrix: Floats, smallest_pivot: Floats) -> Floats:
-    """The lower factor. A column whose pivot is too small is left as zeros."""
-    size = len(matrix)
-    lower = np.zeros((size, size))
-    for column in range(size):
-        head = lower[column, :column]
-        pivot = matrix[column, column] - dot(head, head)
-        if pivot > smallest_pivot[column]:
-            root = math.sqrt(pivot)
-            lower[column, column] = root
-            for row in range(column + 1, size):
-                lower[row, column] = (matrix[row, column] - dot(head, lower[row])) / root
-    return lower
-
-
-@kernel
-def cholesky_solve(lower: Floats, vector: Floats) -> None:
-    """Solve in place. Columns that the factorisation passed over get 0."""
+@inner_kernel
+def _forward(upper: Floats, vector: Floats) -> None:
     for row in range(len(vector)):
-        rest = vector[row] - dot(vector[:row], lower[row])
-        vector[row] = rest / lower[row, row] if lower[row, row] > 0.0 else 0.0
+        vector[row] = vector[row] / upper[row, row] if upper[row, row] > 0.0 else 0.0
+        add_multiple(vector[row + 1 :], -vector[row], upper[row, row + 1 :])
+
+
+@inner_kernel
+def cholesky_solve(upper: Floats, vector: Floats) -> None:
+    """Solve in place, with the leading len(vector) columns. One with a diagonal of 0 gets 0."""
+    _forward(upper, vector)
     for row in range(len(vector) - 1, -1, -1):
-        if lower[row, row] > 0.0:
-            vector[row] /= lower[row, row]
-            add_multiple(vector[:row], -vector[row], lower[row])
+        if upper[row, row] > 0.0:
+            vector[row] -= dot(vector[row + 1 :], upper[row, row + 1 :])
+            vector[row] /= upper[row, row]
+
+
+@inner_kernel
+def cholesky_extend(upper: Floats, column: Floats) -> float:
+    """Add a matrix column, given down to its diagonal, and return its pivot. Overwrites `column`.
+
+    The caller puts the pivot's root on the diagonal, or 0 to have the column passed over.
+    """
+    last = len(column) - 1
+    above = column[:last]
+    _forward(upper, above)
+    for row in range(last):
+        upper[row, last] = above[row]
+    return float(column[last] - dot(above, above))
+
+
+@inner_kernel
+def cholesky_delete(upper: Floats, size: int, gone: int) -> None:
+    """Take a column out of a factor of `size` columns, and rotate the rest back to a triangle."""
+    for row in range(size):
+        tail = upper[row, max(gone, row - 1) : size]
+        for column in range(len(tail) - 1):
+            tail[column] = tail[column + 1]
+    for row in range(gone, size - 1):
+        top, below = upper[row, row : size - 1], upper[row + 1, row : size - 1]
+        length = math.sqrt(top[0] ** 2 + below[0] ** 2)
+        cosine, sine = top[0] / length, below[0] / length
+        for column in range(len(top)):
+            first, second = top[column], below[column]
+            top[column] = cosine * first + sine * second
+            below[column] = cosine * second - sine * first

@@ -1,4 +1,4 @@
-"""The one decorator that compiles a kernel."""
+"""How kernels are compiled."""
 
 import hashlib
 from collections.abc import Callable
@@ -23,11 +23,23 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "cont
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile on first use, release the interpreter lock, and cache the machine code on disk."""
+    return _compiled(function, _OPTIONS)
+
+
+def inner_kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """A kernel that makes no array and returns none, and so need not count references to them.
+
+    That counting is atomic, and on every row and slice would cost a third of the lasso's time.
+    """
+    return _compiled(function, {**_OPTIONS, "_nrt": False})
+
+
+def _compiled(function: Callable[P, R], options: dict[str, object]) -> Callable[P, R]:
     # Numba names a cache file after the function and checks only that function's own source file.
     # With a digest of every kernel in the name, a change to a callee elsewhere is noticed too.
     function.__qualname__ += f"_{_SOURCE_DIGEST}"
     try:
-        compiled = numba.njit(cache=True, **_OPTIONS)(function)
+        compiled = numba.njit(cache=True, **options)(function)
     except RuntimeError:  # No cache folder is writable.
-        compiled = numba.njit(**_OPTIONS)(function)
+        compiled = numba.njit(**options)(function)
     return cast("Callable[P, R]", compiled)

@@ -3,13 +3,13 @@
 import numpy as np
 
 from sigaudit.kernels.arrays import Ints
-from sigaudit.kernels.compiler import kernel
+from sigaudit.kernels.compiler import inner_kernel, kernel
 from sigaudit.kernels.risk_sets import RiskSets
 
 CONCORDANT, DISCORDANT, TIED = 0, 1, 2
 
 
-@kernel
+@inner_kernel
 def _insert(tree: Ints, equal: Ints, rank: int) -> None:
     equal[rank] += 1
     node = rank + 1
@@ -18,7 +18,7 @@ def _insert(tree: Ints, equal: Ints, rank: int) -> None:
         node += node & -node
 
 
-@kernel
+@inner_kernel
 def _count_below(tree: Ints, rank: int) -> int:
     count = 0
     while rank > 0:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sigaudit.kernels import tolerances
-from sigaudit.kernels.algebra import add_multiple, cholesky, cholesky_solve, dot
+from sigaudit.kernels.algebra import add_multiple, cholesky_extend, cholesky_solve, dot
 from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.kernels.compiler import kernel
 from sigaudit.kernels.information import information_matrix
@@ -55,9 +55,9 @@ def maximise_likelihood(columns: Floats, offset: Floats, start: Floats, sets: Ri
     size, width = design.shape
     hazards, predictor = new_hazards(sets), np.empty(size)
     coef, trial, step = np.empty(width), np.empty(width), np.zeros(width)
-    gradient, smallest_pivot = np.empty(width), np.empty(width)
+    gradient = np.empty(width)
     status = np.zeros(width, np.int64)
-    lower = np.zeros((width, width))
+    upper = np.zeros((width, width))
     for column in range(width):
         coef[column] = start[column] * scale[column]
 
@@ -84,21 +84,18 @@ def maximise_likelihood(columns: Floats, offset: Floats, start: Floats, sets: Ri
         for column in range(width):
             largest = max(largest, information[column, column])
             gradient[column] = 0.0
-        for column in range(width):
-            if iteration == 0:
-                smallest_pivot[column] = tolerances.ALIASED_PIVOT * largest
-            elif status[column] == FINITE:
-                smallest_pivot[column] = tolerances.LOST_PIVOT * information[column, column]
-            else:
-                smallest_pivot[column] = math.inf
-        lower = cholesky(information, smallest_pivot)
         for row in range(size):
             add_multiple(gradient, hazards.residual[row], design[row])
         for column in range(width):
-            step[column] = gradient[column]
-            if status[column] == FINITE and lower[column, column] == 0.0:
+            smallest_pivot = tolerances.LOST_PIVOT * information[column, column]
+            if iteration == 0:
+                smallest_pivot = tolerances.ALIASED_PIVOT * largest
+            pivot = cholesky_extend(upper, information[column, : column + 1])
+            if status[column] == FINITE and not pivot > smallest_pivot:
                 status[column] = UNBOUNDED if iteration else ALIASED
-        cholesky_solve(lower, step)
+            upper[column, column] = math.sqrt(pivot) if status[column] == FINITE else 0.0
+            step[column] = gradient[column]
+        cholesky_solve(upper, step)
         if last_step:
             break
         last_step = dot(step, gradient) <= tolerances.NEWTON_GAIN
@@ -109,7 +106,7 @@ def maximise_likelihood(columns: Floats, offset: Floats, start: Floats, sets: Ri
             status[column] = UNBOUNDED
         coef[column] /= scale[column]
         covariance[column, column] = 1.0 / scale[column]
-        cholesky_solve(lower, covariance[column])
+        cholesky_solve(upper, covariance[column])
         for other in range(width):
             covariance[column, other] /= scale[other]
     return Maximum(coef, covariance, status, loglik)

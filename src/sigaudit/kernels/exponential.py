@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from sigaudit.kernels.compiler import kernel
+from sigaudit.kernels.compiler import inner_kernel
 
 LARGEST_EXPONENT = 680.0
 _LN2 = math.log(2.0)
@@ -14,7 +14,7 @@ _TAYLOR = tuple(1.0 / math.factorial(power) for power in range(12, -1, -1))
 _EXPONENT_BIAS = 2.0**52 + 1023.0
 
 
-@kernel
+@inner_kernel
 def vector_exp(x: float) -> float:
     """exp(x) to a relative error below 1e-13, with x held within ±LARGEST_EXPONENT."""
     x = min(max(x, -LARGEST_EXPONENT), LARGEST_EXPONENT)

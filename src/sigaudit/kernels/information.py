@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sigaudit.kernels.arrays import Floats, Ints
-from sigaudit.kernels.compiler import kernel
+from sigaudit.kernels.compiler import inner_kernel, kernel
 from sigaudit.kernels.risk_sets import Hazards, RiskSets, tied_share
 
 RISK_SET, TIED_GROUP = 0, 1  # the two running means
@@ -78,26 +78,29 @@ def information_steps(sets: RiskSets, hazards: Hazards) -> Steps:
     return Steps(source, target, gain, scale)
 
 
-@kernel
-def information_factor(design: Floats, steps: Steps, factor: Floats) -> None:
-    """Fill `factor`, steps × columns, with A. `design` is sorted rows × columns."""
-    width = design.shape[1]
-    means = np.zeros((2, width), design.dtype)
+@inner_kernel
+def _follow_steps(design: Floats, steps: Steps, means: Floats, factor: Floats) -> None:
     for step in range(len(steps.source)):
         row = steps.source[step]
         values = means[TIED_GROUP] if row == GROUP_MEAN else design[row]
         mean, out = means[steps.target[step]], factor[step]
-        gain, scale = steps.gain[step], steps.scale[step]
-        for column in range(width):
+        gain, scale = design.dtype.type(steps.gain[step]), design.dtype.type(steps.scale[step])
+        for column in range(len(out)):
             gap = values[column] - mean[column]
             mean[column] += gain * gap
             out[column] = scale * gap
 
 
 @kernel
-def information_matrix(design: Floats, sets: RiskSets, hazards: Hazards) -> Floats:
-    steps = information_steps(sets, hazards)
+def information_factor(design: Floats, steps: Steps) -> Floats:
+    """A, steps × columns, in the precision of `design`, which is sorted rows × columns."""
     factor = np.empty((len(steps.source), design.shape[1]), design.dtype)
-    information_factor(design, steps, factor)
+    _follow_steps(design, steps, np.zeros((2, design.shape[1]), design.dtype), factor)
+    return factor
+
+
+@kernel
+def information_matrix(design: Floats, sets: RiskSets, hazards: Hazards) -> Floats:
+    factor = information_factor(design, information_steps(sets, hazards))
     information: Floats = np.dot(factor.T, factor)
     return information

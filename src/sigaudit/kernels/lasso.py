@@ -16,8 +16,9 @@ import numpy as np
 from sigaudit.kernels import tolerances
 from sigaudit.kernels.algebra import add_multiple, dot
 from sigaudit.kernels.arrays import Floats, Ints
-from sigaudit.kernels.compiler import kernel
+from sigaudit.kernels.compiler import inner_kernel, kernel
 from sigaudit.kernels.information import information_matrix
+from sigaudit.kernels.quadratic import Quadratic, new_quadratic, penalised_step
 from sigaudit.kernels.risk_sets import Hazards, RiskSets, new_hazards, partial_likelihood
 
 
@@ -40,7 +41,7 @@ class _Point(NamedTuple):
     hazards: Hazards
 
 
-@kernel
+@inner_kernel
 def _evaluate(problem: Problem, point: _Point, members: Ints) -> float:
     """The log-likelihood at `point.coef`, which is 0 outside `members`. Updates the residuals."""
     predictor, order = point.predictor, problem.sets.order
@@ -57,7 +58,7 @@ def _evaluate(problem: Problem, point: _Point, members: Ints) -> float:
     return loglik
 
 
-@kernel
+@inner_kernel
 def _penalty_size(problem: Problem, coef: Floats, members: Ints) -> float:
     total = 0.0
     for column in members:
@@ -66,7 +67,7 @@ def _penalty_size(problem: Problem, coef: Floats, members: Ints) -> float:
     return total
 
 
-@kernel
+@inner_kernel
 def _violation(problem: Problem, point: _Point, penalty: float, among: Ints) -> float:
     """Update these columns' gradients, and say how far the worst is from optimal."""
     worst = 0.0
@@ -111,50 +112,31 @@ def _working_set(problem: Problem, point: _Point, penalty: float) -> tuple[Ints,
 
 
 @kernel
-def _curvature(problem: Problem, point: _Point, members: Ints) -> Floats:
+def _quadratic(problem: Problem, point: _Point, members: Ints, penalty: float) -> Quadratic:
     order = problem.sets.order
     design = np.empty((len(order), len(members)), np.float32)
     for position in range(len(members)):
         values = problem.columns[members[position]]
         for row in range(len(order)):
             design[row, position] = values[order[row]]
-    return information_matrix(design, problem.sets, point.hazards)  # type: ignore[arg-type]
+    curvature = information_matrix(design, problem.sets, point.hazards)  # type: ignore[arg-type]
+    for position in range(len(members)):
+        curvature[position, position] *= 1.0 + tolerances.LASSO_PIVOT
+        curvature[position, position] += penalty * problem.l2[members[position]]
+    return new_quadratic(curvature)
 
 
 @kernel
-def _descend(
-    problem: Problem, point: _Point, members: Ints, curvature: Floats, penalty: float, goal: float
+def _newton_step(
+    problem: Problem, point: _Point, members: Ints, model: Quadratic, penalty: float, slack: float
 ) -> Floats:
-    """The step that minimises the penalised quadratic model, by coordinate descent."""
-    size = len(members)
-    slope = np.empty(size, np.float32)
-    step, coef, bound, inverse = np.zeros(size), np.empty(size), np.empty(size), np.empty(size)
-    stiffness = np.empty(size)
-    for position in range(size):
-        column = members[position]
+    work = np.empty((3, len(members)))
+    coef, slope, bound = work[0], work[1], work[2]
+    for position, column in enumerate(members):
         coef[position], bound[position] = point.coef[column], penalty * problem.l1[column]
-        stiffness[position] = curvature[position, position] * (1.0 + 1e-6) + 1e-7
-        inverse[position] = 1.0 / (stiffness[position] + penalty * problem.l2[column])
-        slope[position] = 0.0
-    base = np.empty(size)
-    for position in range(size):
-        base[position] = point.gradient[members[position]]
-    for _ in range(tolerances.LASSO_SWEEPS):
-        worst = 0.0
-        for position in range(size):
-            pull = base[position] + slope[position] + stiffness[position] * coef[position]
-            shrunk = math.copysign(max(abs(pull) - bound[position], 0.0), pull)
-            change = shrunk * inverse[position] - coef[position]
-            if change != 0.0:
-                coef[position] += change
-                worst = max(worst, abs(change) * stiffness[position])
-                row, amount = curvature[position], np.float32(change)
-                for other in range(size):
-                    slope[other] -= amount * row[other]
-        if worst <= goal:
-            break
-    for position in range(size):
-        step[position] = coef[position] - point.coef[members[position]]
+        slope[position] = point.gradient[column] - penalty * problem.l2[column] * coef[position]
+    step = np.empty(len(members))
+    penalised_step(model, coef, slope, bound, slack, step)
     return step
 
 
@@ -191,13 +173,13 @@ def follow_path(
     _evaluate(problem, point, members)
     _violation(problem, point, penalties[0], members)
     members, others = _working_set(problem, point, penalties[0])
-    curvature = _curvature(problem, point, members)
+    model = _quadratic(problem, point, members, penalties[0])
 
     done = 0
     for penalty in penalties:
-        for column in members:  # The path is nearly straight in the log of the penalty.
-            guess = 2.0 * recent[0, column] - recent[1, column]
-            coef[column] = guess if guess * recent[0, column] > 0.0 else 0.0
+        for member in members:  # The path is nearly straight in the log of the penalty.
+            guess = 2.0 * recent[0, member] - recent[1, member]
+            coef[member] = guess if guess * recent[0, member] > 0.0 else 0.0
         loglik = _evaluate(problem, point, members)
         solved, before = False, math.inf
         for _ in range(tolerances.LASSO_ITERATIONS):
@@ -208,13 +190,12 @@ def follow_path(
                 if solved:
                     break
                 members, others = _working_set(problem, point, penalty)
-                curvature = _curvature(problem, point, members)
+                model = _quadratic(problem, point, members, penalty)
             elif violation > 0.5 * before:
-                curvature = _curvature(problem, point, members)
+                model = _quadratic(problem, point, members, penalty)
             before = violation
 
-            goal = max(0.05 * violation, 0.3 * tolerance)
-            step = _descend(problem, point, members, curvature, penalty, goal)
+            step = _newton_step(problem, point, members, model, penalty, 0.5 * tolerance)
             limit = penalty * _penalty_size(problem, coef, members) - loglik
             limit += tolerances.ROUNDING * (patients + abs(limit))
             length, accepted = 1.0, False

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sigaudit.kernels.arrays import Flags, Floats, Ints
-from sigaudit.kernels.compiler import kernel
+from sigaudit.kernels.compiler import inner_kernel, kernel
 from sigaudit.kernels.exponential import vector_exp
 
 
@@ -76,13 +76,13 @@ def new_hazards(sets: RiskSets) -> Hazards:
     return Hazards(np.empty(rows), np.empty(rows), np.empty(blocks), np.empty(blocks))
 
 
-@kernel
+@inner_kernel
 def tied_share(sets: RiskSets, deaths: int, rank: int) -> float:
     """How much of a tied group's weight is at risk for its event `rank`, counted from 0."""
     return (rank + 1) / deaths if sets.efron else 1.0
 
 
-@kernel
+@inner_kernel
 def hazard_shift(predictor: Floats) -> float:
     """The constant to subtract so that no weight overflows, and as few as possible underflow."""
     low, high = math.inf, -math.inf
@@ -92,7 +92,7 @@ def hazard_shift(predictor: Floats) -> float:
     return max(0.5 * (low + high), high - 600.0)
 
 
-@kernel
+@inner_kernel
 def partial_likelihood(predictor: Floats, sets: RiskSets, out: Hazards) -> float:
     """The log partial likelihood of a linear predictor given by sorted row. Fills `out`."""
     weight, residual, increment, dying_share = out

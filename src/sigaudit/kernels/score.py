@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from sigaudit.kernels.arrays import Floats, Ints
-from sigaudit.kernels.compiler import kernel
+from sigaudit.kernels.compiler import inner_kernel, kernel
 from sigaudit.kernels.information import GROUP_MEAN, TIED_GROUP, Steps
 
 # Genes in a strip: long enough to stream from memory, short enough for the sums to stay in cache.
@@ -20,7 +20,7 @@ _Step: TypeAlias = tuple[bool, bool, float, float, float, float]
 _Sums: TypeAlias = tuple[float, float, float, float, float]
 
 
-@kernel
+@inner_kernel
 def _step_at(steps: Steps, residual: Floats, step: int) -> tuple[int, _Step]:
     """The sorted row that a step reads, and its constants. Past the end, a step does nothing."""
     if step >= len(steps.source):
@@ -32,7 +32,7 @@ def _step_at(steps: Steps, residual: Floats, step: int) -> tuple[int, _Step]:
     return row, (from_group, to_group, gains[0], gains[1], steps.scale[step], surprise)
 
 
-@kernel
+@inner_kernel
 def _advance(sums: _Sums, value: float, filler: float, step: _Step) -> _Sums:
     """One gene's two means, score and information after a step, and its entry in the factor."""
     mean, group, score, information, _ = sums

@@ -30,6 +30,8 @@ LASSO_EXACT = 1e-9
 # ... and in the inner folds, which only choose among penalties that lie 5 to 9% apart.
 LASSO_TUNING = 1e-4
 LASSO_ITERATIONS = 200
-LASSO_SWEEPS = 1000
+LASSO_ROUNDS = 20
+# The share of its curvature that a column is always credited with: above single-precision noise.
+LASSO_PIVOT = 1e-6
 # A path ends when it explains this share of the deviance, and its coefficients begin to run off.
 SATURATED = 0.99

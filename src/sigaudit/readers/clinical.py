@@ -36,7 +36,7 @@ class ClinicalTable:
                 raise InputError(f"{self.file!r} has {len(places)} columns named {name!r}.")
             if places:
                 return places[0]
-        near = difflib.get_close_matches(name, self.names, n=1)
+        near = difflib.get_close_matches(name, self.names, n=1, cutoff=0.8)
         hint = f"Did you mean {near[0]!r}?" if near else f"It has {examples(self.names, 20)}."
         raise InputError(f"{self.file!r} has no column {name!r}. {hint}")
 
@@ -119,7 +119,7 @@ class PatientColumns:
         if not usable.all():
             left = counted(int((~usable).sum()), "patient")
             log.append(Note("patients", f"Left out {left} with no time or no status."))
-        if negative := [self.ids[row] for row in np.flatnonzero(usable & (time < 0))]:
+        if negative := [self.ids[row] for row in np.flatnonzero(usable & (time < 0)).tolist()]:
             if not options.drop_negative_times:
                 raise InputError(
                     f"{options.time!r} is negative for {examples(negative)}. Correct it, or leave "
@@ -162,7 +162,7 @@ class PatientColumns:
         times = []
         for patient, cell in zip(self.ids, self.cells(self.options.time), strict=True):
             number = math.nan if cell is None else parse_number(cell)
-            if number is None or math.isinf(number):
+            if number is None:
                 raise InputError(
                     f"{self.options.time!r} must be a length of time, but for {patient!r} it is "
                     f"{cell!r}. If that means unknown, say so with --unknown."
@@ -178,7 +178,7 @@ class PatientColumns:
             lacking = untimed[side].sum()
             if lacking > max(1, side.sum() / 2) and untimed[other].sum() < other.sum() / 10:
                 raise InputError(
-                    f"{self.options.time!r} is missing for {lacking:,} of the {side.sum():,} {who}, "
-                    "and dropping them would bias every result. One column must hold the time to "
-                    "the event for some patients and to the last follow-up for the others."
+                    f"{self.options.time!r} is missing for {lacking:,} of the {side.sum():,} "
+                    f"{who}, and dropping them would bias every result. One column must hold the "
+                    "time to the event for some patients and to the last follow-up for the others."
                 )

@@ -46,7 +46,7 @@ def open_text(path: Path) -> TextFile:
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path.name!r} is a damaged or incomplete gzip file: {error}.") from None
     match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if match is None or data.startswith(b"PK\x03\x04"):
+    if match is None or "\0" in str(match):
         raise InputError(f"{path.name!r} is not a text file. Save it as CSV or TSV.")
     return TextFile(file, data, "utf_8_sig" if match.encoding == "utf_8" else match.encoding)
 
@@ -82,7 +82,10 @@ def open_table(path: Path) -> Table:
         raise InputError(f"{text.name!r} is empty.")
     starts = [line[:_SNIFFED_CHARACTERS] for line in lines]
     sample = "\n".join(start + '"' * (start.count('"') % 2) for start in starts)
-    dialect = clevercsv.Detector().detect(sample, delimiters=_DELIMITERS)
+    try:
+        dialect = clevercsv.Detector().detect(sample, delimiters=_DELIMITERS)
+    except clevercsv.Error as error:
+        raise InputError(f"{text.name!r} is not a table: {error}.") from None
     if dialect is None or not dialect.delimiter:
         raise InputError(f"{text.name!r} is not a table: no comma, tab or semicolon divides it.")
     return Table(text, dialect.delimiter)

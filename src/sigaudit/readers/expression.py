@@ -3,7 +3,9 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
+from typing import TextIO
 
 import numpy as np
 import pandas as pd
@@ -16,13 +18,17 @@ from sigaudit.readers.delimited import HEAD_ROWS, Table, column_names, is_row_co
 from sigaudit.readers.numbers import NumberStyle, number_style
 from sigaudit.readers.options import CohortOptions
 
-LABEL_COLUMNS = 3  # Ids and gene names are looked for in this many leading columns.
 _SAMPLED_COLUMNS = 100
+
+
+def _label_columns(width: int) -> list[int]:
+    """Where ids and gene names are looked for: the first three columns, and the last."""
+    return sorted({*range(min(3, width)), width - 1})
 
 
 @dataclass(frozen=True)
 class Axis:
-    """A place where the samples' ids may be: the header, or one leading column."""
+    """A place where the samples' ids may be: the header, or one column."""
 
     ids: list[str]
     column: int | None
@@ -45,10 +51,11 @@ class ExpressionTable:
         return [cell.strip() if isinstance(cell, str) else "" for cell in self.frame[column]]
 
     def axes(self) -> list[Axis]:
-        axes = [Axis(["", *self.names[1:]], None)]
-        for column, name in enumerate(self.names[: min(LABEL_COLUMNS, len(self.names) - 1)]):
-            labels = self.labels(column)
-            axes.append(Axis(labels, column, is_row_counter(name, labels)))
+        # The first column names the genes, even as numbers, unless the last one does.
+        naming = {*self._text_columns, *([] if len(self.names) - 1 in self._text_columns else [0])}
+        axes = [Axis(["" if k in naming else name for k, name in enumerate(self.names)], None)]
+        for column in _label_columns(len(self.names)):
+            axes.append(Axis(self.labels(column), column, self._is_counter(column)))
         return [axis for axis in axes if self.options.genes_in in (None, axis.genes_in)]
 
     def matrix(
@@ -56,47 +63,57 @@ class ExpressionTable:
     ) -> tuple[Floats, list[str]]:
         """Samples × genes for these places on the axis, and the genes' names."""
         if axis.column is None:
-            labelled = is_row_counter(self.names[0], self.labels(0)) and self._is_text(1)
-            rows, columns = range(len(self.frame)), places
-            genes = row_names = self.labels(int(labelled))
-        else:
-            columns = [
-                column
-                for column in range(axis.column + 1, len(self.names))
-                if not (column < LABEL_COLUMNS and self._is_text(column))
-            ]
-            skipped = set(range(len(self.names))) - {axis.column, *columns}
-            if named := [self.names[column] for column in sorted(skipped) if self.names[column]]:
-                text = f"Took {counted(len(named), 'leading column')} as labels, not genes"
-                log.append(Note("genes", f"{text}: {examples(named)}."))
-            genes, row_names = [self.names[column] for column in columns], axis.ids
-        self._refuse_outcome(genes)
+            elsewhere = self._text_columns and (0 in places or self._is_counter(0))
+            genes = self.labels(self._text_columns[0] if elsewhere else 0)
+            self._refuse_outcome(genes)
+            return np.array(self._numbers(self.frame[list(places)], genes).T, order="C"), genes
 
-        block = self.frame.iloc[list(rows if axis.column is None else places), list(columns)]
-        for place in np.flatnonzero([dtype.kind not in "fiu" for dtype in block.dtypes]):
-            block.isetitem(int(place), self._parsed(block.iloc[:, place], row_names))
+        before = range(axis.column) if axis.column < len(self.names) - 1 else ()
+        labels = {*before, *self._text_columns, *([0] if self._is_counter(0) else [])}
+        if named := [self.names[k] for k in sorted(labels - {axis.column}) if self.names[k]]:
+            text = f"Took {counted(len(named), 'column')} as labels, not genes"
+            log.append(Note("genes", f"{text}: {examples(named)}."))
+        columns = [k for k in range(len(self.names)) if k != axis.column and k not in labels]
+        genes = [self.names[column] for column in columns]
+        self._refuse_outcome(genes)
+        values = self._numbers(self.frame.iloc[list(places), columns], axis.ids)
+        return np.array(values, order="C"), genes
+
+    @cached_property
+    def _text_columns(self) -> list[int]:
+        """The label columns that hold text and no number."""
+        found = []
+        for column in _label_columns(len(self.names)):
+            cells = [cell for cell in as_cells(self.labels(column)[:1000]) if cell is not None]
+            if cells and all(parse_number(self.style.plain(cell)) is None for cell in cells):
+                found.append(column)
+        return found
+
+    def _is_counter(self, column: int) -> bool:
+        return is_row_counter(self.names[column], self.labels(column))
+
+    def _numbers(self, block: pd.DataFrame, row_names: list[str]) -> Floats:
+        unparsed = block.columns[[dtype.kind not in "fiu" for dtype in block.dtypes]]
+        block = block.copy(deep=False)
+        for column in unparsed:
+            block[column] = self._parsed(block[column], int(column), row_names)
         values = block.to_numpy(np.float64)
         if np.isinf(values).any():
-            row, column = np.argwhere(np.isinf(values))[0]
-            cell = self._cell(row_names[block.index[row]], columns[column])
+            row, place = np.argwhere(np.isinf(values))[0]
+            cell = self._cell(row_names[block.index[row]], int(block.columns[place]))
             raise InputError(f"{cell} is infinite. Was a logarithm taken of zero?")
-        return np.require(values.T if axis.column is None else values, requirements="CW"), genes
+        return values
 
-    def _is_text(self, column: int) -> bool:
-        cells = [cell for cell in as_cells(self.labels(column)) if cell is not None]
-        return bool(cells) and all(parse_number(self.style.plain(cell)) is None for cell in cells)
-
-    def _parsed(self, column: "pd.Series[str]", row_names: list[str]) -> Floats:
+    def _parsed(self, cells: "pd.Series[str]", column: int, row_names: list[str]) -> Floats:
         unknown = set(map(fold_text, self.options.unknown))
         numbers = []
-        for row, value, cell in zip(column.index, column, as_cells(column), strict=True):
-            number: float | None = math.nan
-            if cell is not None and fold_text(cell) not in unknown:
-                number = value if isinstance(value, float) else parse_number(self.style.plain(cell))
+        for row, cell in zip(cells.index, as_cells(cells), strict=True):
+            known = cell is not None and fold_text(cell) not in unknown
+            number = parse_number(self.style.plain(str(cell))) if known else math.nan
             if number is None:
                 raise InputError(
-                    f"{self._cell(row_names[row], int(str(column.name)))} holds the text {cell!r}, "
-                    "not a number. If that means unknown, say so with --unknown."
+                    f"{self._cell(row_names[row], column)} holds {cell!r}, which is not a finite "
+                    "number. If that means unknown, say so with --unknown."
                 )
             numbers.append(number)
         return np.array(numbers)
@@ -105,8 +122,8 @@ class ExpressionTable:
         return f"In {self.file!r}, row {row_name!r}, column {self.names[column]!r}"
 
     def _refuse_outcome(self, genes: list[str]) -> None:
-        # T and OS are real gene symbols. Under a name that short, a leak is found by its values.
-        outcome = {fold_text(name) for name in (self.options.time, self.options.event) if name[2:]}
+        # T is a real gene symbol. Under a name that short, a leak is found by its values.
+        outcome = {fold_text(name) for name in (self.options.time, self.options.event) if name[1:]}
         if leaks := [gene for gene in genes if gene.casefold() in outcome]:
             raise InputError(
                 f"{self.file!r} has {examples(leaks)} among its genes. The outcome as a predictor "
@@ -127,39 +144,46 @@ def read_expression(table: Table, options: CohortOptions) -> ExpressionTable:
     cells = (cell for row in body for cell in row[1:_SAMPLED_COLUMNS])
     style = number_style(cells, table.delimiter, options.decimal, table.name)
 
-    stream = table.text.open()
-    next(row for row in table.rows(stream) if row == header)
+    _refuse_short_rows(table, _below(table, header), len(names))
     unknown = {spelling for word in UNKNOWN_WORDS for spelling in (word, word.upper())}
     try:
         frame = pd.read_csv(
-            stream,
+            _below(table, header),
             sep=table.delimiter,
             header=None,
             skipinitialspace=True,
             decimal=style.decimal,
             na_values=sorted({*unknown, "NaN", *options.unknown}),
             keep_default_na=False,
-            converters=dict.fromkeys(range(min(LABEL_COLUMNS, len(names))), str),
+            # The space keeps pandas from taking a gene named NA or UNK for a missing value.
+            converters=dict.fromkeys(_label_columns(len(names)), " {}".format),
             low_memory=False,
         )
-    except ValueError as error:
+    except (ValueError, IndexError) as error:
         detail = str(error).strip().removeprefix("Error tokenizing data. C error: ")
-        raise InputError(
-            f"{table.name!r} is not a regular table. Below its header: {detail}."
-        ) from None
-    beyond = frame.iloc[:, len(names) :]
-    if frame.shape[1] < len(names) or beyond.replace("", np.nan).notna().any(axis=None):
+        message = f"{table.name!r} is not a regular table. Below its header: {detail}."
+        raise InputError(message) from None
+    if frame.shape[1] < len(names) or frame.iloc[:, len(names) :].notna().any(axis=None):
         raise InputError(
             f"The header of {table.name!r} has {len(names):,} cells, but its first row has "
             f"{frame.shape[1]:,}."
         )
-    _refuse_cut_off(table, len(names))
     return ExpressionTable(table.name, names, frame, style, options)
 
 
-def _refuse_cut_off(table: Table, width: int) -> None:
-    """pandas would take the rest of an unfinished last row as missing values."""
-    data = table.text.data
-    last = data[max(data.rfind(b"\n"), data.rfind(b"\r")) + 1 :]
-    if 0 < last.count(table.delimiter.encode()) < width - 1:
-        raise InputError(f"{table.name!r} stops in the middle of a row. Is the download complete?")
+def _below(table: Table, header: list[str]) -> TextIO:
+    stream = table.text.open()
+    next(row for row in table.rows(stream) if row == header)
+    return stream
+
+
+def _refuse_short_rows(table: Table, lines: TextIO, width: int) -> None:
+    """pandas would pad them, but a lost cell may have shifted the rest to other patients."""
+    for line in lines:
+        if 0 < line.count(table.delimiter) < width - 1:
+            cells = line.split(table.delimiter)
+            if cells[1].strip('" -')[:1].isdigit():  # A footnote may hold a comma too.
+                raise InputError(
+                    f"In {table.name!r} the row of {cells[0]!r} has {len(cells):,} cells, not "
+                    f"{width:,}. Is the file damaged, or its download incomplete?"
+                )

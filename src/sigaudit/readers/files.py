@@ -64,9 +64,10 @@ def read_cohort(
     times, events, usable = columns.outcome(log)
     variables = columns.covariates(log)
 
-    matrix, gene_names = real_genes(*measured.matrix(link.axis, list(sample_of.values()), log), log)
+    matrix, gene_names = measured.matrix(link.axis, list(sample_of.values()), log)
     rows = np.flatnonzero(usable & _has_expression(matrix, ids, log))
     matrix = matrix if len(rows) == len(ids) else matrix[rows]
+    matrix, gene_names = real_genes(matrix, gene_names, log)
     kept_ids = tuple(ids[row] for row in rows)
     outcome = Outcome.checked(times[rows], events[rows])
     outcome.require_events()
@@ -98,7 +99,7 @@ def read_cohort(
 
 
 def _has_expression(matrix: Floats, ids: list[str], log: list[Note]) -> Flags:
-    blank: Flags = np.isnan(matrix).all(axis=1)
+    blank = np.asarray(np.isnan(matrix).all(axis=1))
     if blank.any():
         text = f"Left out {counted(int(blank.sum()), 'patient')} with no expression values"
         log.append(Note("patients", f"{text}: {examples(np.array(ids)[blank], 3)}."))

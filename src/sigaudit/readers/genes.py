@@ -66,7 +66,10 @@ def merge_duplicates(matrix: Floats, genes: list[str], log: list[Note]) -> tuple
 def read_gene_list(text: TextFile) -> list[str]:
     """Names on separate lines, or between commas, semicolons or tabs."""
     names = (name.strip().strip('"') for name in re.split(r"[\n,;\t]", text.open().read()))
-    return [name for name in names if name and not name.startswith("#")]
+    listed = [name for name in names if name and not name.startswith("#")]
+    if not listed:
+        raise InputError(f"{text.name!r} lists no genes.")
+    return listed
 
 
 def candidates(genes: Sequence[str], listed: Sequence[str], log: list[Note]) -> list[str]:

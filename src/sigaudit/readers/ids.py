@@ -12,7 +12,7 @@ _FIRST_NORMAL_TYPE = 10
 
 
 def id_key(text: str) -> str:
-    """An id without what R and spreadsheets change: letter case, punctuation, an X before digits."""
+    """An id without what R changes or people vary: case, punctuation, an X before digits."""
     return re.sub(r"^x(?=\d)", "", re.sub(r"[\W_]", "-", text.strip().casefold()))
 
 

@@ -10,7 +10,7 @@ from sigaudit.recipes.training import Training
 
 
 class TopGenes(ScreeningRecipe):
-    """The `k` best genes (20 by default), or those under a `p` or `fdr` threshold, in a Cox model."""
+    """The `k` best genes (20 by default), or those under a threshold, in a Cox model."""
 
     name: ClassVar[str] = "top-genes"
     default_k: ClassVar[int] = 20

@@ -26,7 +26,7 @@ class Training:
     def __init__(self, cohort: Cohort, ties: Ties = "efron", cutpoint: Cutpoint = "median") -> None:
         self.cohort, self.outcome, self.cutpoint = cohort, cohort.outcome, cutpoint
         self.sets = cohort.outcome.risk_sets(ties)
-        self.coding = learn_coding(cohort.patients.covariates, cohort.outcome.events)
+        self.coding = learn_coding(cohort.patients.covariates, cohort.outcome)
         self.clinical = self.coding.design(cohort.patients)
         self.details: dict[str, int | float] = {}
 

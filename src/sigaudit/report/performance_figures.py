@@ -16,11 +16,11 @@ _C_LABEL = "Concordance, C (0.5 is chance, 1 is perfect)"
 
 def concordance_figure(results: Numbers) -> Axes:
     models, test_set = present(results["concordance"]), results["test_set"]
-    axes = _rows([label for _, label, _ in models], 1.0 if test_set else 0.75)
-    spread = 0.28 if test_set else 0.17
+    axes = _rows([label for _, label, _ in models], 1.05 if test_set else 0.75)
+    spread = 0.32 if test_set else 0.24
     for row, (role, _, c) in enumerate(models):
         _mark(axes, "apparent", row - spread, c["apparent"], "Apparent")
-        y = row if test_set else row + spread
+        y = row + (0.02 if test_set else spread)
         _mark(axes, "honest", y, c["honest"], "Honest, 95% interval", (c["low"], c["high"]))
         if test_set:
             test = test_set["concordance"][role]
@@ -100,13 +100,13 @@ def _mark(
     low, high = interval
     if low is not None and high is not None:
         axes.plot([low, high], [y, y], color=colour, linewidth=2, solid_capstyle="butt")
-    look = {"markerfacecolor": face, "markeredgewidth": 1.8, "markersize": 7, "linestyle": "none"}
-    axes.plot(value, y, marker=marker, color=colour, label=label, clip_on=False, zorder=3, **look)
+    axes.plot(value, y, marker, color=colour, mfc=face, mew=1.8, ms=7, label=label, clip_on=False)
     axes.annotate(
         number(value, form),
-        (value if high is None else high, y),
-        (8, 0),
+        (value, y),
+        (8, 0) if high is None else (0, 11),
         textcoords="offset points",
+        ha="left" if high is None else "center",
         va="center",
         fontweight="bold" if kind == "honest" else "normal",
     )

@@ -56,7 +56,7 @@ def cautions(results: Numbers) -> list[str]:
     if any(signature["unbounded"] for signature in signatures):
         texts.append(
             "Some coefficients are unbounded: there are too few events to limit them. They have "
-            "no hazard ratio, and their model has no apparent rho2."
+            "no hazard ratio, and are kept out of rho2."
         )
     if signatures and (flat := signatures[0]["details"].get("genes_flat")):
         texts.append(f"Skipped {counted(flat, 'gene')} that varied in no more than one patient.")

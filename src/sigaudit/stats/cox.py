@@ -31,7 +31,7 @@ def maximise(
         status = np.full(width, ALIASED)
         return Maximum(np.zeros(width), np.zeros((width, width)), status, evaluate(offset, sets)[0])
     start = np.zeros(width) if start is None else start
-    return maximise_likelihood(np.require(design, np.float64, "CW"), offset, start, sets)
+    return maximise_likelihood(np.require(design, np.float64, ["C", "W"]), offset, start, sets)
 
 
 def evaluate(predictor: Floats, sets: RiskSets) -> tuple[float, Hazards]:
@@ -68,7 +68,7 @@ class CoxFit:
     """A fitted Cox model.
 
     An aliased column has `coef` NaN. An unbounded one, whose likelihood rises for ever, has `coef`
-    ±inf. `linear_predictor` is finite either way, is 0 at the column means, and includes the offset.
+    ±inf. `linear_predictor` is finite either way: 0 at the column means, plus the offset.
     """
 
     names: tuple[str, ...]
@@ -102,7 +102,7 @@ class CoxFit:
         table = pd.DataFrame({"time": self._outcome.time[rows], "hazard": increments})
         if self._strata is None:
             return table.assign(cumulative_hazard=table["hazard"].cumsum())
-        table.insert(0, "stratum", self._strata[rows])
+        table.insert(0, "stratum", pd.Series(self._strata[rows]))
         table["cumulative_hazard"] = table.groupby("stratum", observed=True)["hazard"].cumsum()
         return table.sort_values(["stratum", "time"], ignore_index=True)
 

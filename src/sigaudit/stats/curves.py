@@ -33,7 +33,7 @@ def survival_curve(outcome: Outcome) -> KaplanMeier:
     time, position, leaving = np.unique(outcome.time, return_inverse=True, return_counts=True)
     events = np.bincount(position[outcome.event], minlength=len(time))
     at_risk = np.cumsum(leaving[::-1])[::-1]
-    survival = np.cumprod(1.0 - events / at_risk)
+    survival = np.cumprod(1.0 - events / at_risk, dtype=np.float64)
     greenwood = np.cumsum(events / at_risk / np.maximum(at_risk - events, 1))
     se = np.where(survival > 0, survival * np.sqrt(greenwood), np.nan)
     return KaplanMeier(time, survival, se, at_risk, events)

@@ -73,10 +73,7 @@ class GeneScreen:
         hazards = evaluate(self.clinical @ self._null.coef, sets)[1]
         steps = information_steps(sets, hazards)
         estimated = self.clinical[:, self._null.status == FINITE]
-        basis = np.empty((len(steps.source), estimated.shape[1]))
-        if basis.size:
-            information_factor(np.ascontiguousarray(estimated[sets.order]), steps, basis)
-            basis = np.linalg.qr(basis)[0]
+        basis = np.linalg.qr(information_factor(estimated.take(sets.order, axis=0), steps))[0]
         basis = np.ascontiguousarray(np.vstack((basis, np.zeros((3, basis.shape[1])))))
         rows = patients.rows[sets.order]
         score, information, explained = score_sweep(

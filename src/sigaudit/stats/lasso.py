@@ -12,7 +12,7 @@ from sigaudit.cohort.outcome import Outcome, Ties
 from sigaudit.cohort.values import finite_columns, finite_vector
 from sigaudit.kernels import tolerances
 from sigaudit.kernels.arrays import Flags, Floats, Ints
-from sigaudit.kernels.cox import ALIASED
+from sigaudit.kernels.cox import ALIASED, UNBOUNDED
 from sigaudit.kernels.lasso import Problem, follow_path
 from sigaudit.kernels.risk_sets import RiskSets
 from sigaudit.messages import InputError
@@ -23,10 +23,11 @@ Rule: TypeAlias = Literal["min", "1se"]
 PENALTIES = 100
 _STRIDE = 8  # penalties that the folds advance between looks at the cross-validated likelihood
 # After a screen the curve often dips before it climbs, so only a deep fall means it has turned.
-_TURNED, _TURNED_PER_EVENT = 20.0, 0.1
+_TURNED, _TURNED_PER_EVENT = 25.0, 0.15
 _LEVELLED = 1e-3
 _SMALLEST_ALPHA = 1e-3  # Ridge has no penalty that empties the model, so its path starts here.
 _EXCLUDED = 1e30
+_TETHER = 1e-5  # An unbounded column's likelihood is flat, and rounding would let it drift away.
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,9 +78,8 @@ class ElasticNet:
     def penalties(self, count: int = PENALTIES, smallest: float | None = None) -> Floats:
         """From the penalty that empties the model down to the share `smallest` of it."""
         width, rows = self.columns.shape
-        start = _Walk(self).recent[0]
         residual = np.zeros(rows)
-        predictor = self.offset + start[self.free] @ self.columns[self.free]
+        predictor = _Walk(self).problem.offset
         residual[self.sets.order] = evaluate(predictor, self.sets)[1].residual
         pull = np.abs(self.columns @ residual)[~self.free].max(initial=0.0)
         largest = max(pull, 1e-8) / rows / max(self.alpha, _SMALLEST_ALPHA)
@@ -119,13 +119,16 @@ class ElasticNet:
                 (mean_coef, sum(part[0][:reached] for part in parts) / len(parts))
             )
             curve = by_fold.sum(axis=0)
-            if reached < len(stride) or curve[-1] < curve.max() - turned:
+            saturated = any(
+                part[1][-1] >= w.saturated for part, w in zip(parts, walks, strict=True)
+            )
+            if saturated or curve[-1] < curve.max() - turned:
                 break
             if first > 0 and np.ptp(curve[-_STRIDE:]) < _LEVELLED and mean_coef[-1].all():
                 break
 
-        best = int(np.argmax(curve)) if len(curve) else 0
-        if rule == "1se" and len(curve):
+        best = int(np.argmax(curve))
+        if rule == "1se":
             mean = curve[best] / sizes.sum()
             spread = np.average((by_fold[:, best] / sizes - mean) ** 2, weights=sizes)
             best = int(np.argmax(curve / sizes.sum() >= mean - np.sqrt(spread / (len(sizes) - 1))))
@@ -133,8 +136,6 @@ class ElasticNet:
         if best > 0:
             final.recent[:, ~self.free] = mean_coef[best, ~self.free]
         coef = final.advance(penalties[best : best + 1], tolerances.LASSO_EXACT)[0]
-        if len(coef) == 0:
-            raise InputError("The lasso did not converge at its cross-validated penalty.")
         return TunedLasso(
             float(penalties[best]), coef[0] / self.scale, penalties[: len(curve)], curve
         )
@@ -163,14 +164,18 @@ class _Walk:
             variance[variance < 1e-10] = 1.0
         null = maximise(net.columns[net.free].T, sets, offset=net.offset)
         l1, l2 = net.alpha * np.sqrt(variance), (1.0 - net.alpha) * variance
-        l1[net.free], l2[net.free] = np.where(null.status == ALIASED, _EXCLUDED, 0.0), 0.0
-        self.problem = Problem(net.columns, net.offset, sets, l1, l2)
+        l1[net.free] = np.where(null.status == ALIASED, _EXCLUDED, 0.0)
+        l2[net.free] = np.where(null.status == UNBOUNDED, _TETHER, 0.0)
+        # The walk measures from the model of the unpenalised columns alone.
+        self.origin = np.zeros(len(net.free))
+        self.origin[net.free] = null.coef
+        offset = net.offset + null.coef @ net.columns[net.free]
+        self.problem = Problem(net.columns, offset, sets, l1, l2)
         self.recent = np.zeros((2, len(net.free)))
-        self.recent[:, net.free] = null.coef
         self.saturated = _saturated_loglik(sets, null.loglik)
 
     def advance(self, penalties: Floats, tolerance: float) -> tuple[Floats, Floats, Floats]:
-        return follow_path(
+        coef, loglik, overall = follow_path(
             self.problem,
             penalties * self.size,
             self.recent,
@@ -178,6 +183,9 @@ class _Walk:
             self.saturated,
             self.everyone,
         )
+        if len(coef) < len(penalties) and not (loglik >= self.saturated).any():
+            raise InputError(f"The lasso did not converge at penalty {penalties[len(coef)]:.3g}.")
+        return coef + self.origin, loglik, overall
 
 
 def _saturated_loglik(sets: RiskSets, null: float) -> float:

@@ -1,0 +1,59 @@
+"""Set sigaudit up in .venv, with nothing but Python, and then run one task.
+
+python3 start.py demo [OPTIONS]    audit a real breast cancer cohort
+python3 start.py test [OPTIONS]    run the tests
+python3 start.py lint              run ruff and mypy
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+OLDEST_PYTHON = (3, 11)
+TASKS = {
+    "demo": ("demo", [["sigaudit", "demo"]]),
+    "test": ("demo,test", [["pytest"]]),
+    "lint": ("lint", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]),
+}
+
+
+def install(extras: str) -> None:
+    requirements = b"".join(
+        (ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")
+    )
+    stamp = (
+        ENVIRONMENT / f"installed-{hashlib.sha256(requirements + extras.encode()).hexdigest()[:12]}"
+    )
+    if stamp.exists():
+        return
+    print(f"Installing sigaudit[{extras}] in {ENVIRONMENT} ...", flush=True)
+    venv.create(ENVIRONMENT, with_pip=True)
+    run(["pip", "install", "--quiet", "-c", "constraints.txt", "-e", f".[{extras}]"], ROOT)
+    stamp.touch()
+
+
+def run(arguments: list[str], folder: Path) -> None:
+    if status := subprocess.call([PYTHON, "-m", *arguments], cwd=folder):
+        sys.exit(status)
+
+
+def main() -> None:
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit("sigaudit needs Python 3.11 or later.")
+    if len(sys.argv) < 2 or sys.argv[1] not in TASKS:
+        sys.exit(__doc__)
+    task, *options = sys.argv[1:]
+    extras, commands = TASKS[task]
+    install(extras)
+    for command in commands:
+        run([*command, *options], Path.cwd() if task == "demo" else ROOT)
+
+
+if __name__ == "__main__":
+    main()

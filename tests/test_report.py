@@ -1,0 +1,93 @@
+import csv
+import re
+from collections import Counter
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+
+import sigaudit as sa
+from sigaudit.cli.output import say
+
+from cohorts import tables, write
+
+HOSTILE = ["<script>alert(1)</script>", "$x^$", "=1+1", "\x1b[2J[red]", "@SUM(A1)"]
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.attributes, self.text = Counter(), [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags[tag] += 1
+        self.attributes += attributes
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.fixture(scope="module")
+def result(tmp_path_factory):
+    expression, clinical = tables(effect=1.5, patients=180)
+    expression = expression.rename(columns=dict(zip(expression, HOSTILE, strict=False)))
+    clinical = clinical.replace({"II": "<img src=x>"}).rename(columns={"age": "=age<b>\x1b"})
+    cohort = sa.read_cohort(
+        *write(tmp_path_factory.mktemp("data"), expression, clinical),
+        time="time",
+        event="event",
+        covariates=["=age<b>\x1b", "stage"],
+        split="set",
+        time_unit="$<script>\x07月^$",
+    )
+    return sa.audit(cohort, sa.recipes.TopGenes(k=5), effort="quick")
+
+
+def test_users_text_stays_text_in_the_page(result):
+    page = Page(result.to_html())
+    assert page.tags["script"] == page.tags["img"] == 0
+    assert all(name in page.text for name in (*HOSTILE[:3], "<img src=x>", "Time ($<script>"))
+    assert Page(result._repr_html_()).tags == {"iframe": 1}
+
+
+def test_users_text_stays_text_in_tables_and_figures(result, tmp_path):
+    result.save(tmp_path)
+    with (tmp_path / "signature_genes.csv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    assert {"'=1+1", "'@SUM(A1)", "$x^$"} <= {row["gene"] for row in rows}
+    assert all(float(row["weight"]) for row in rows)
+    figures = [ElementTree.parse(path) for path in tmp_path.glob("*.svg")]
+    assert len(figures) == 11
+    assert not any(figure.findall(".//{*}script") for figure in figures)
+
+
+def test_control_characters_do_not_reach_the_terminal(capsys):
+    say(HOSTILE[3])
+    assert capsys.readouterr().out == "\\x1b[2J[red]\n"
+
+
+def test_the_page_is_offline_and_its_links_and_ids_are_sound(result):
+    attributes = Page(result.to_html()).attributes
+    ids = [value for name, value in attributes if name == "id"]
+    assert len(ids) == len(set(ids))
+    links = {value for name, value in attributes if name in ("href", "xlink:href", "src")}
+    assert links - {f"#{name}" for name in ids} == {"data:,"}
+
+
+def test_the_page_and_the_terminal_give_every_verdict(result):
+    numbers = result.to_dict()
+    for text in (Page(result.to_html()).text, str(result)):
+        for question in ("optimism", "signal", "added_value", "test_set"):
+            assert numbers[question]["summary"] in " ".join(text.split())
+        assert not re.search(r"\b(nan|None|inf)\b", text)
+
+
+def test_numbers_at_risk_add_up(result):
+    numbers = result.to_dict()
+    for curves in numbers["signal"]["curves"].values():
+        assert curves["low"]["at_risk"][0] + curves["high"]["at_risk"][0] == 120
+        assert (
+            curves["low"]["events"] + curves["high"]["events"]
+            == numbers["cohort"]["training"]["events"]
+        )

@@ -1,0 +1,46 @@
+import pytest
+
+from sigaudit.audits.verdicts import Evidence, added_value_verdict, signal_verdict
+from sigaudit.messages import p_value
+from sigaudit.stats.intervals import Interval
+
+
+@pytest.mark.parametrize(
+    ("p", "interval", "verdict", "words"),
+    [
+        (0.05, (0.70, 0.62, 0.78), "holds", "whole interval is above"),
+        (0.01, (0.65, 0.55, 0.75), "holds", "reaches a useful C"),
+        (0.01, (0.56, 0.53, 0.59), "holds", "below a useful C"),
+        (0.051, (0.52, 0.45, 0.59), "fails", "this recipe and this many patients"),
+        (0.051, (0.52, 0.44, 0.60), "inconclusive", "no evidence"),
+    ],
+)
+def test_signal(p, interval, verdict, words):
+    answer = signal_verdict(Evidence(p, Interval(*interval), useful=0.6, events=100))
+    assert answer["verdict"] == verdict
+    assert words in answer["summary"]
+
+
+@pytest.mark.parametrize(
+    ("p", "interval", "verdict", "words"),
+    [
+        (0.01, (0.05, -0.01, 0.11), "holds", "size is uncertain"),
+        (0.01, (-0.01, -0.03, 0.01), "inconclusive", "does not turn it into better predictions"),
+        (0.3, (-0.01, -0.03, 0.01), "fails", "less than a useful 0.02"),
+        (0.3, (0.01, -0.03, 0.05), "inconclusive", "no evidence"),
+    ],
+)
+def test_added_value(p, interval, verdict, words):
+    answer = added_value_verdict(Evidence(p, Interval(*interval), useful=0.02, events=100))
+    assert answer["verdict"] == verdict
+    assert words in answer["summary"]
+
+
+def test_events_to_settle_by_hand():
+    # The margin must fall from 0.15 to 0.08: 50 × (0.15 / 0.08)² = 176 events.
+    answer = signal_verdict(Evidence(0.4, Interval(0.52, 0.37, 0.67), useful=0.6, events=50))
+    assert answer["events_to_settle"] == 180
+
+
+def test_a_p_just_above_the_line_is_not_printed_as_on_it():
+    assert [p_value(p) for p in (0.05, 0.0503, 2e-9)] == ["p = 0.05", "p = 0.0503", "p = 2e-9"]
