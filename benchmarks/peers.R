@@ -19,7 +19,7 @@ fit_last <- function(design, start = NULL) {
   fit$coefficients[ncol(design)]
 }
 
-# Score tests by matrix products. Their variance is Breslow's, which is exact without ties.
+# Score tests by matrix products, then cv.glmnet. Both with Breslow's ties, glmnet's default.
 rebuild <- function() {
   times <- sort(unique(y[y[, 2] == 1, 1]))
   deaths <- tabulate(match(y[y[, 2] == 1, 1], times), length(times))
@@ -30,7 +30,7 @@ rebuild <- function() {
   for (k in rev(seq_along(times))[-1]) sums[, k] <- sums[, k] + sums[, k + 1]
   variance <- crossprod(x^2, hazard) - sums^2 %*% (deaths / at_risk^2)
   best <- order(-crossprod(x, y[, 2] - hazard)^2 / variance)[1:200]
-  fit <- cv.glmnet(x[, best], y, family = "cox", foldid = clinical$fold, cox.ties = "efron")
+  fit <- cv.glmnet(x[, best], y, family = "cox", foldid = clinical$fold, cox.ties = "breslow")
   replace(numeric(p), best, as.numeric(coef(fit, s = "lambda.min")))
 }
 

@@ -48,7 +48,7 @@ def compare(patients, genes, tied, rscript):
     x, clinical = simulate(patients, genes, tied)
     cohort = sa.Cohort(x, clinical.time, clinical.event)
     # R is given the inner folds that the recipe draws with its default seed.
-    training = Training(cohort)
+    training = Training(cohort, "breslow")
     design = training.design(strongest(training.screen(adjusted=False).z(), 200))
     fold = training.inner_folds(10, design, np.random.default_rng(0)) + 1
 
@@ -57,7 +57,7 @@ def compare(patients, genes, tied, rscript):
         return GeneScreen(survey_genes(cohort.patients), sets, covariates).fits().coef
 
     def rebuild():
-        signature, weights = sa.recipes.ScreenLasso().fit(cohort), np.zeros(genes)
+        signature, weights = sa.recipes.ScreenLasso(ties="breslow").fit(cohort), np.zeros(genes)
         weights[list(map(int, signature.genes))] = signature.weights
         return weights
 

@@ -126,7 +126,7 @@ def test_stopping_once_the_curve_has_turned_keeps_the_choice(seed, monkeypatch):
     best = np.argsort(-sa.screen(sa.Cohort(x, time, event)).z.abs().to_numpy())[:200]
     net, fold = sa.elastic_net(x[:, best], time, event), np.arange(130) % 10
     early = net.tune(fold)
-    monkeypatch.setattr(lasso, "_TURNED", np.inf)
+    monkeypatch.setattr(lasso, "_has_turned", lambda *_: False)
     whole = net.tune(fold)
     assert len(early.penalties) < len(whole.penalties)
     assert early.penalty == whole.penalty
@@ -148,3 +148,26 @@ def test_an_unpenalised_level_without_events_is_as_if_its_patients_were_left_out
     assert abs(score[0]) < 1e-6
     pull = np.abs(score[1:] / TIED_GENES.std(ddof=0))
     assert_allclose(pull[coef[1:] != 0], tuned.penalty, atol=1e-6)
+
+
+def test_the_path_ends_when_a_few_events_are_nearly_separated():
+    rng = np.random.default_rng(0)
+    x, time, event = (
+        rng.standard_normal((240, 200)),
+        rng.exponential(size=240),
+        rng.random(240) < 0.5,
+    )
+    path = sa.elastic_net(x, time, event).path()
+    assert len(path.penalties) < 100
+    assert np.ptp(x @ path.coef[-1]) > 100
+    assert violation(x, time, event, path.coef[40], path.penalties[40]) < 1e-8
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_more_correlated_genes_may_enter_at_once_than_the_patients_can_tell_apart(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.standard_normal((180, 200)) + 2 * rng.standard_normal((180, 1))
+    time, event = rng.exponential(size=180), rng.random(180) < 0.6
+    net = sa.elastic_net(x, time, event)
+    path = net.path(net.penalties(30, 1e-3))
+    assert violation(x, time, event, path.coef[20], path.penalties[20]) < 1e-8

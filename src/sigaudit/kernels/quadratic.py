@@ -60,10 +60,13 @@ def penalised_step(
                 active[size], is_active[column] = column, True
                 for place in range(size + 1):
                     direction[place] = curvature[column, active[place]]
-                # The floor stands in for the curvature that a dependent column lacks.
-                floor = tolerances.LASSO_PIVOT * (curvature[column, column] + 1e-3)
+                noise = tolerances.LASSO_PIVOT * (curvature[column, column] + 1e-3)
                 pivot = cholesky_extend(upper, direction[: size + 1])
-                upper[size, size] = math.sqrt(max(pivot, floor))
+                if pivot < 0.5 * noise:
+                    # The column depends on the others. A pivot near the size of the rounding
+                    # errors would magnify them in every later column.
+                    pivot = 1000.0 * (noise - pivot)
+                upper[size, size] = math.sqrt(pivot)
                 size += 1
         if attempt and size == before:
             break

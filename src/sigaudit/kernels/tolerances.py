@@ -35,3 +35,5 @@ LASSO_ROUNDS = 20
 LASSO_PIVOT = 1e-6
 # A path ends when it explains this share of the deviance, and its coefficients begin to run off.
 SATURATED = 0.99
+# It also ends if no solution is found once log hazards differ by this much between patients.
+RUNAWAY = 100.0

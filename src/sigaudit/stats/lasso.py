@@ -22,9 +22,8 @@ Rule: TypeAlias = Literal["min", "1se"]
 
 PENALTIES = 100
 _STRIDE = 8  # penalties that the folds advance between looks at the cross-validated likelihood
-# After a screen the curve often dips before it climbs, so only a deep fall means it has turned.
-_TURNED, _TURNED_PER_EVENT = 25.0, 0.15
-_LEVELLED = 1e-3
+_DEEP_FALL, _DEEP_FALL_PER_EVENT, _SHALLOW_FALL, _LEVELLED = 25.0, 0.15, 3.0, 0.01  # log-likelihood
+_NEARLY_ALL = 0.9
 _SMALLEST_ALPHA = 1e-3  # Ridge has no penalty that empties the model, so its path starts here.
 _EXCLUDED = 1e30
 _TETHER = 1e-5  # An unbounded column's likelihood is flat, and rounding would let it drift away.
@@ -108,23 +107,19 @@ class ElasticNet:
             raise InputError("Tuning needs events in two folds or more, and rule 'min' or '1se'.")
         walks = [_Walk(self, np.flatnonzero(fold != label)) for label in labels]
         by_fold, mean_coef = np.empty((len(walks), 0)), np.empty((0, len(self.free)))
-        turned = _TURNED + _TURNED_PER_EVENT * self.outcome.events
         for first in range(0, len(penalties), _STRIDE):
             stride = penalties[first : first + _STRIDE]
             parts = [walk.advance(stride, tolerances.LASSO_TUNING) for walk in walks]
             reached = min(len(coef) for coef, _, _ in parts)
-            held_out = [(overall - own)[:reached] for _, own, overall in parts]
-            by_fold = np.hstack((by_fold, held_out))
-            mean_coef = np.vstack(
-                (mean_coef, sum(part[0][:reached] for part in parts) / len(parts))
-            )
-            curve = by_fold.sum(axis=0)
-            saturated = any(
-                part[1][-1] >= w.saturated for part, w in zip(parts, walks, strict=True)
-            )
-            if saturated or curve[-1] < curve.max() - turned:
+            if reached == 0:
                 break
-            if first > 0 and np.ptp(curve[-_STRIDE:]) < _LEVELLED and mean_coef[-1].all():
+            coefs = np.array([coef[:reached] for coef, _, _ in parts])
+            by_fold = np.hstack((by_fold, [(overall - own)[:reached] for _, own, overall in parts]))
+            mean_coef, curve = np.vstack((mean_coef, coefs.mean(axis=0))), by_fold.sum(axis=0)
+            entered = np.count_nonzero(coefs[:, -1]) / coefs[:, -1].size if self.alpha else 0.0
+            if any(walk.is_saturated for walk in walks) or _has_turned(
+                curve, entered, self.outcome.events
+            ):
                 break
 
         best = int(np.argmax(curve))
@@ -172,7 +167,7 @@ class _Walk:
         offset = net.offset + null.coef @ net.columns[net.free]
         self.problem = Problem(net.columns, offset, sets, l1, l2)
         self.recent = np.zeros((2, len(net.free)))
-        self.saturated = _saturated_loglik(sets, null.loglik)
+        self.saturated, self.is_saturated = _saturated_loglik(sets, null.loglik), False
 
     def advance(self, penalties: Floats, tolerance: float) -> tuple[Floats, Floats, Floats]:
         coef, loglik, overall = follow_path(
@@ -183,9 +178,27 @@ class _Walk:
             self.saturated,
             self.everyone,
         )
-        if len(coef) < len(penalties) and not (loglik >= self.saturated).any():
-            raise InputError(f"The lasso did not converge at penalty {penalties[len(coef)]:.3g}.")
+        self.is_saturated = bool((loglik >= self.saturated).any())
+        if len(coef) < len(penalties) and not self.is_saturated:
+            # Near perfect separation the hazards leave the range of floating point first.
+            self.is_saturated = np.ptp(self.recent[0] @ self.problem.columns) > tolerances.RUNAWAY
+            if not self.is_saturated:
+                raise InputError(
+                    f"The lasso did not converge at penalty {penalties[len(coef)]:.3g}."
+                )
         return coef + self.origin, loglik, overall
+
+
+def _has_turned(curve: Floats, entered: float, events: int) -> bool:
+    """Whether smaller penalties can be spared. `entered` is the share of columns in the model.
+
+    After a screen the curve often dips before it climbs, as further genes come in. So while many
+    are still out, only a fall well beyond any such dip counts (docs/methods.md).
+    """
+    fall = curve.max() - curve[-1]
+    if entered >= _NEARLY_ALL and len(curve) > _STRIDE:
+        return bool(fall > _SHALLOW_FALL or np.ptp(curve[-_STRIDE:]) < _LEVELLED)
+    return bool(fall > _DEEP_FALL + _DEEP_FALL_PER_EVENT * events)
 
 
 def _saturated_loglik(sets: RiskSets, null: float) -> float:
