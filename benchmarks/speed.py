@@ -15,7 +15,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 import sigaudit as sa
-from sigaudit.recipes.training import Training, strongest
+from sigaudit.recipes.training import Training
 from sigaudit.stats.genes import GeneScreen, survey_genes
 
 REPEATS = 3
@@ -23,10 +23,10 @@ DESIGNS = [(500, 20_000, False), (500, 20_000, True), (120, 5_000, False), (2_00
 WORK = {"genes": "Fit every gene", "adjusted": "The same, given 5 covariates", "rebuild": "Rebuild"}
 
 
-def simulate(patients, genes, tied):
+def simulate(patients, genes, tied, effect=0.2):
     rng = np.random.default_rng(patients)
     x, z = rng.standard_normal((patients, genes)), rng.standard_normal((patients, 5))
-    death = rng.exponential(size=patients) / np.exp(0.2 * x[:, :20].sum(axis=1) + 0.3 * z[:, 0])
+    death = rng.exponential(size=patients) / np.exp(effect * x[:, :20].sum(axis=1) + 0.3 * z[:, 0])
     follow_up = rng.exponential(1.6, patients)
     observed = np.minimum(death, follow_up)
     clinical = pd.DataFrame(z).add_prefix("z")
@@ -49,8 +49,7 @@ def compare(patients, genes, tied, rscript):
     cohort = sa.Cohort(x, clinical.time, clinical.event)
     # R is given the inner folds that the recipe draws with its default seed.
     training = Training(cohort, "breslow")
-    design = training.design(strongest(training.screen(adjusted=False).z(), 200))
-    fold = training.inner_folds(10, design, np.random.default_rng(0)) + 1
+    fold = training.inner_folds(10, np.random.default_rng(0)) + 1
 
     def each_gene(covariates):
         sets = cohort.outcome.risk_sets()

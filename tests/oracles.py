@@ -8,6 +8,7 @@ import pandas as pd
 
 FOLDER = Path(__file__).parent / "reference"
 R = json.loads((FOLDER / "reference.json").read_text())
+COXBOOST = json.loads((FOLDER / "coxboost.json").read_text())
 TIED = pd.read_csv(FOLDER / "tied.csv")
 TIED_GENES = TIED.filter(regex=r"^g\d")
 VETERAN = pd.read_csv(FOLDER / "veteran.csv")
@@ -46,3 +47,19 @@ def plain_pairs(risk, time, event):
             if time[j] > time[i] or (time[j] == time[i] and not event[j]):
                 counts[0 if risk[i] > risk[j] else 1 if risk[i] < risk[j] else 2] += 1
     return counts
+
+
+def violation(x, time, event, coef, penalty, alpha=1.0, free=(), **model):
+    """The largest breach of the optimality conditions, from the plain score."""
+    sd = np.std(x, axis=0)
+    weight = np.where(np.isin(np.arange(len(coef)), free), 0, penalty)
+    pull = (
+        plain_cox(x, coef, time, event, **model)[1] / len(x) / sd - weight * (1 - alpha) * coef * sd
+    )
+    bound = weight * alpha
+    return np.where(coef == 0, np.abs(pull) - bound, np.abs(pull - bound * np.sign(coef))).max()
+
+
+def plain_residuals(time, event):
+    """Martingale residuals with no covariates: the score of an indicator of each patient."""
+    return plain_cox(np.eye(len(time)), np.zeros(len(time)), time, event)[1]

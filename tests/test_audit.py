@@ -195,12 +195,12 @@ class Fixed(Recipe):
     name: ClassVar[str] = "fixed"
     crashes: float = 0.0
 
-    def fit(self, cohort, *, seed=0):
-        if seed != 0 and seed.random() < self.crashes:
+    def _build(self, training, rng):
+        if len(training.cohort) < 120 and rng.random() < self.crashes:
             raise RuntimeError("out of luck")
         return FirstGene()
 
-    def describe(self):
+    def _steps(self):
         return "The first gene was the score."
 
 
@@ -238,3 +238,19 @@ def test_an_unbounded_level_is_flagged_and_kept_out_of_rho2():
     assert results["clinical_model"]["effects"][1]["note"] == "unbounded"
     assert results["concordance"]["clinical"]["honest"] > 0.6
     assert results["failures"] == []
+
+
+def test_a_constant_covariate_is_no_clinical_model():
+    expression, clinical = tables(effect=1)
+    assert quick(as_cohort(expression, clinical.assign(age=50.5), ["age"]))["added_value"][
+        "withheld"
+    ]
+
+
+def test_rebuilds_that_are_mostly_empty_do_not_narrow_the_interval_of_a_signature_with_genes():
+    cohort = simulated(effect=0.7, genes=20)
+    strictest = 1.001 * sa.screen(cohort).p.min()
+    results = quick(cohort, TopGenes(p=strictest), questions=["signal"])
+    c = results["concordance"]["genes"]
+    assert c["rebuilds"] / 2 < c["empty_rebuilds"] < c["rebuilds"]
+    assert c["high"] - c["low"] > c["apparent_high"] - c["apparent_low"]

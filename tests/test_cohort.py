@@ -53,6 +53,8 @@ def test_status_codings(event, censored):
         (["0", "1"], "censored"),
         (["0", "1"], "OS_cens"),
         (["yes", "no"], "isAlive"),
+        (["yes", "no"], "event_free"),
+        (["1", "0"], "overall_survival"),
     ],
 )
 def test_an_ambiguous_status_is_asked_about_and_the_answer_is_taken(values, column):
@@ -75,6 +77,34 @@ def test_labelled_tables_are_joined_by_label():
     assert_array_equal(turned.patients.covariates[0].values, clinical.age)
     with pytest.raises(sa.InputError, match="P0000"):
         as_cohort(expression, clinical.rename(index={"P0000": "other"}))
+
+
+def test_arguments_that_could_be_joined_in_two_ways_are_refused():
+    expression, clinical = tables()
+    turned = clinical[::-1]
+    with pytest.raises(sa.InputError, match="different orders"):
+        sa.Cohort(expression, turned.time, turned.event.to_numpy())
+    numbered = clinical.reset_index().sort_values("age")
+    with pytest.raises(sa.InputError, match="different orders"):
+        sa.Cohort(expression.reset_index(drop=True), numbered.time, numbered.event)
+    by_position = sa.Cohort(expression.to_numpy(), numbered.time, numbered.event)
+    assert_array_equal(by_position.time, numbered.time)
+
+
+def test_masks_and_nullable_columns_are_missing_values_and_dates_are_no_times():
+    expression, clinical = tables(missing=0.1)
+    masked = np.ma.masked_equal(expression.fillna(-999).to_numpy(), -999)
+    for values in (masked, expression.astype("Float64")):
+        assert_array_equal(sa.Patients(values).expression, expression)
+    with pytest.raises(sa.InputError, match="dates"):
+        sa.Cohort(expression, pd.date_range("2020", periods=120), clinical.event)
+    with pytest.raises(sa.InputError, match="'censored'"):
+        sa.Cohort(expression, clinical.time, clinical.event.rename("censored"))
+
+
+def test_a_minus_is_a_level_beside_a_plus_and_otherwise_unknown():
+    frame = patients_with(er=["+", "-", "++"], site=["a", "-", "b"]).clinical
+    assert frame.isna().sum().tolist() == [0, 1]
 
 
 def test_a_cohort_is_immutable_and_a_subset_shares_its_matrix():

@@ -12,7 +12,7 @@ import pytest
 
 import sigaudit as sa
 from sigaudit.api import demo
-from sigaudit.api.result import AUDIT_FILES
+from sigaudit.api.result import OUTPUT_FILES
 from sigaudit.cli.main import main
 from sigaudit.storage import write_whole
 
@@ -36,7 +36,9 @@ def project(tmp_path_factory):
 
 
 def test_writes_every_file_and_the_same_numbers_as_python(project):
-    assert set(contents(project / "out")) == set(AUDIT_FILES)
+    assert set(contents(project / "out")) == {
+        name for name in OUTPUT_FILES if not name.startswith(("recipes", "diff"))
+    }
     files = project / "expression.csv", project / "clinical.csv"
     cohort = sa.read_cohort(
         *files, time="time", event="event", covariates=["age", "stage"], split="set"
@@ -133,7 +135,10 @@ def test_a_failed_write_leaves_things_as_they_were(earlier, step, tmp_path, monk
         ("text.csv clinical.csv --time time --event event", "row 'G1', column 'P0000'"),
         ("expression.csv clinical.csv --time time", "--event"),
         ("expression.csv --time time --event event", "a clinical file"),
-        ("expression.csv clinical.csv --time time --event event --recipe best", "no recipe 'best'"),
+        (
+            "expression.csv clinical.csv --time time --event event --recipe best",
+            "Choose from screen-lasso, top-genes, tgd",
+        ),
         ("expression.csv clinical.csv --time time --event event --set k", "KEY=VALUE"),
         ("expression.csv clinical.csv --time time --event event --set k=many", "'k'"),
         ("expression.csv clinical.csv --time time --event event --questions why", "cannot ask why"),

@@ -10,20 +10,9 @@ from sigaudit.stats import lasso
 from sigaudit.stats.stepwise import backward_aic
 
 from cohorts import random_survival
-from oracles import TIED, TIED_GENES, R, plain_cox
+from oracles import TIED, TIED_GENES, R, plain_cox, violation
 
 X = TIED[["age", "treated", *TIED_GENES]]
-
-
-def violation(x, time, event, coef, penalty, alpha=1.0, free=(), **model):
-    """The largest breach of the optimality conditions, from the plain score."""
-    sd = np.std(x, axis=0)
-    weight = np.where(np.isin(np.arange(len(coef)), free), 0, penalty)
-    pull = (
-        plain_cox(x, coef, time, event, **model)[1] / len(x) / sd - weight * (1 - alpha) * coef * sd
-    )
-    bound = weight * alpha
-    return np.where(coef == 0, np.abs(pull) - bound, np.abs(pull - bound * np.sign(coef))).max()
 
 
 @pytest.mark.parametrize("ties", ["efron", "breslow"])

@@ -185,3 +185,16 @@ def test_values_missing_below_a_detection_limit_are_filled_at_the_floor(read):
     detected = levels.where(levels > 5)
     signature = sa.recipes.TopGenes(k=5).fit(read(detected))
     assert_allclose(signature.fill, detected[list(signature.genes)].min())
+
+
+def test_test_patients_do_not_choose_the_scale_or_the_fill(read):
+    levels = EXPRESSION + np.linspace(4, 10, 50)
+    detected = levels.where(levels > 5)
+    detected.iloc[0, :2] = 0, 500
+    preparation = read(detected, split="set").patients.table.preparation
+    assert (preparation.transform, preparation.fill) == ("none", "floor")
+
+
+def test_a_third_value_in_a_split_is_not_taken_for_training(read):
+    with pytest.raises(sa.InputError, match="relabel"):
+        read(clinical=with_cells("set", "excluded"), split="set", test_value="test")

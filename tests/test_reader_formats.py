@@ -144,3 +144,24 @@ def test_random_damage_gives_a_cohort_or_a_message(tmp_path_factory, seed, clini
     else:
         assert set(cohort.ids) <= set(CLINICAL.index)
         assert not pd.isna(cohort.time).any()
+
+
+@pytest.mark.parametrize("trailing_separator", [True, False])
+def test_an_unnamed_last_column_shifts_no_name(trailing_separator, tmp_path):
+    paths = write(tmp_path, EXPRESSION, CLINICAL)
+    clean = checksum(read(*paths))
+    for path in paths:
+        header, *rows = path.read_text("utf-8").splitlines()
+        path.write_text(
+            "\n".join([header + "," * trailing_separator, *(f"{row},1" for row in rows)]), "utf-8"
+        )
+    assert checksum(read(*paths)) == clean
+
+
+def test_a_short_row_after_two_label_columns_is_refused(tmp_path):
+    paths = write(tmp_path, EXPRESSION, CLINICAL)
+    lines = EXPRESSION.T.assign(symbol="S").set_index("symbol", append=True).to_csv().splitlines()
+    lines[7] = lines[7].rsplit(",", 1)[0]
+    paths[0].write_text("\n".join(lines), "utf-8")
+    with pytest.raises(sa.InputError, match="41 cells, not 42"):
+        read(*paths)

@@ -9,19 +9,29 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import sigaudit as sa
 from sigaudit.audits.plan import build_models
-from sigaudit.recipes import RECIPES, ScreenLasso, TopGenes, named_recipe
+from sigaudit.recipes import RECIPES, ScreenLasso, TopGenes, as_recipe
 from sigaudit.recipes.signature_file import Signatures
 
 from cohorts import as_cohort, simulated, tables
 
 COVARIATES = ("age", "stage")
+# The test cohorts have 60 genes, too few for the published cluster sizes.
+SMALL = {"supergenes": {"smallest": 2, "largest": 5, "correlation": 0.1}}
 VARIANTS = [
-    TopGenes(fdr=0.2, adjust=True, cutpoint="search", ties="breslow"),
-    ScreenLasso(p=0.3, stepwise=True, cutpoint="search"),
-    ScreenLasso(refit=True, rule="1se"),
+    "top-genes:fdr=0.2:adjust=true:cutpoint=search:ties=breslow",
+    "screen-lasso:p=0.3:stepwise=true:cutpoint=search",
+    "screen-lasso:refit=true:rule=1se",
+    "tgd:genes=8:refit=true",
+    "lasso:alpha=0.2",
+    "superpc:decorrelate=true:components=2",
+    "supergenes:smallest=2:largest=5:correlation=0.1:linkage=complete:nested=false",
+    "pls:k=10",
+    "best-of:by=apparent",
 ]
 every_recipe = pytest.mark.parametrize(
-    "recipe", [*(recipe() for recipe in RECIPES.values()), *VARIANTS], ids=lambda r: r.name
+    "recipe",
+    [*(kind(**SMALL.get(name, {})) for name, kind in RECIPES.items()), *map(as_recipe, VARIANTS)],
+    ids=lambda recipe: recipe.label(),
 )
 
 
@@ -67,7 +77,7 @@ def test_a_seed_gives_one_signature_and_fitting_changes_no_setting(recipe):
     cohort, settings = simulated(effect=1), recipe.settings()
     assert_array_equal(recipe.fit(cohort, seed=3).weights, recipe.fit(cohort, seed=3).weights)
     assert recipe.settings() == settings
-    assert named_recipe(settings.pop("name"), settings) == recipe
+    assert as_recipe(settings) == recipe
 
 
 @every_recipe
@@ -110,6 +120,43 @@ def test_with_no_usable_gene_the_clinical_model_is_left(recipe):
     assert not recipe.fit(cohort.without_covariates()).risk(cohort).any()
 
 
+@every_recipe
+def test_covariates_are_unpenalised(recipe):
+    cohort = simulated(COVARIATES, effect=1)
+    signature = recipe.fit(cohort)
+    design, offset = signature.coding.design(cohort.patients), signature.gene_score(cohort.patients)
+    free = sa.cox(design, cohort.time, cohort.event, offset=offset, ties=recipe.ties)
+    # PLS fits them beside the pre-validated components, not beside the final ones.
+    slack = free.se if recipe.name == "pls" else 1e-6
+    assert (np.abs(signature.clinical_block.weights - free.coef) < slack).all()
+
+
+@every_recipe
+def test_neighbours_are_different_recipes_that_fit(recipe):
+    neighbours, cohort = recipe.neighbours(), simulated(effect=1)
+    assert neighbours
+    assert len({json.dumps(r.settings()) for r in (recipe, *neighbours)}) == len(neighbours) + 1
+    assert all(np.isfinite(neighbour.fit(cohort).risk(cohort)).all() for neighbour in neighbours)
+
+
+@every_recipe
+def test_the_leaky_refit_adds_no_gene_and_the_steps_are_described(recipe):
+    cohort = simulated(COVARIATES, effect=1)
+    signature = recipe.fit(cohort)
+    refitted = recipe.fit_on(signature, cohort.take(range(100)))
+    if recipe.name in ("ridge", "pls"):
+        assert refitted is None
+    else:
+        assert set() < set(refitted.genes) <= set(signature.genes)
+    assert "Risk groups" in recipe.describe()
+
+
+@every_recipe
+def test_an_unknown_setting_gets_the_list_of_valid_ones(recipe):
+    with pytest.raises(sa.InputError, match=r"no such setting\. Its settings are ties, cutpoint, "):
+        recipe.changed(colour="red")
+
+
 def test_top_genes_is_one_cox_model_of_the_best_score_tests():
     expression, clinical = tables(effect=1)
     cohort = as_cohort(expression, clinical.assign(old=clinical.age > 60), ["old"])
@@ -135,14 +182,6 @@ def test_thresholds(setting, column):
 def test_a_threshold_never_gives_more_parameters_than_events():
     cohort = simulated(genes=500)
     assert len(TopGenes(p=0.9).fit(cohort).genes) == cohort.outcome.events - 1
-
-
-def test_screen_lasso_leaves_the_covariates_unpenalised():
-    cohort = simulated(COVARIATES, effect=1)
-    signature = ScreenLasso().fit(cohort)
-    design, offset = signature.coding.design(cohort.patients), signature.gene_score(cohort.patients)
-    free = sa.cox(design, cohort.time, cohort.event, offset=offset)
-    assert_allclose(signature.clinical_block.weights, free.coef, atol=1e-6)
 
 
 def test_refit_and_stepwise_start_from_the_lassos_genes():
@@ -207,3 +246,11 @@ def test_an_unbounded_gene_has_no_hazard_ratio():
     row = TopGenes().fit(cohort).to_frame().loc["g"]
     assert row.unbounded
     assert np.isnan(row.hazard_ratio_per_sd)
+
+
+def test_a_separated_model_can_be_saved(tmp_path):
+    for seed in range(40):
+        cohort = simulated(seed=seed, patients=36, genes=1000)
+        signature = TopGenes().fit(cohort)
+        signature.save(tmp_path / "signature.json", overwrite=True)
+        assert np.isfinite(signature.baseline_hazard).all()

@@ -44,3 +44,15 @@ def test_events_to_settle_by_hand():
 
 def test_a_p_just_above_the_line_is_not_printed_as_on_it():
     assert [p_value(p) for p in (0.05, 0.0503, 2e-9)] == ["p = 0.05", "p = 0.0503", "p = 2e-9"]
+
+
+def test_a_significant_test_with_no_honest_gain_over_chance_does_not_hold():
+    answer = signal_verdict(Evidence(0.03, Interval(0.49, 0.40, 0.58), useful=0.6, events=50))
+    assert answer["verdict"] == "inconclusive"
+
+
+@pytest.mark.parametrize(("final_is_empty", "verdict"), [(True, "fails"), (False, "inconclusive")])
+def test_rebuilds_without_genes(final_is_empty, verdict):
+    nothing = Interval(0.5, float("nan"), float("nan"))
+    evidence = Evidence(0.05, nothing, 0.6, 50, always_empty=True, final_is_empty=final_is_empty)
+    assert signal_verdict(evidence)["verdict"] == verdict

@@ -9,7 +9,8 @@ from sigaudit.version import __version__
 if TYPE_CHECKING:
     from sigaudit import recipes
     from sigaudit.api.audit import audit, rerun
-    from sigaudit.api.result import AuditResult, load_result
+    from sigaudit.api.compare import compare
+    from sigaudit.api.result import AuditResult, Comparison, load_result
     from sigaudit.api.screen import screen
     from sigaudit.cohort.cohort import Cohort
     from sigaudit.cohort.patients import Patients
@@ -25,11 +26,13 @@ if TYPE_CHECKING:
 __all__ = [
     "AuditResult",
     "Cohort",
+    "Comparison",
     "InputError",
     "Patients",
     "Signature",
     "__version__",
     "audit",
+    "compare",
     "concordance",
     "cox",
     "elastic_net",
@@ -47,7 +50,8 @@ __all__ = [
 # Each name is imported on first use: Numba and pandas take a second, which `--help` should not.
 _HOMES = {
     "api.audit": ("audit", "rerun"),
-    "api.result": ("AuditResult", "load_result"),
+    "api.compare": ("compare",),
+    "api.result": ("AuditResult", "Comparison", "load_result"),
     "api.screen": ("screen",),
     "cohort.cohort": ("Cohort",),
     "cohort.patients": ("Patients",),

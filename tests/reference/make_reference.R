@@ -82,6 +82,15 @@ cv <- cv.glmnet(x, later,
 )
 out$cv <- list(grid = grid, deviance = cv$cvm, min = cv$lambda.min, one_se = cv$lambda.1se)
 
+# Ridge and the elastic net with more genes than patients, on the first 25 patients.
+few <- 1:25
+for (alpha in c(0, 0.3, 1)) {
+  fit <- glmnet(genes[few, ], later[few], "cox",
+    alpha = alpha, lambda = c(3, 1, 0.5, 0.2), cox.ties = "breslow", control = list(thresh = 1e-14)
+  )
+  out$wide[[as.character(alpha)]] <- as.numeric(coef(fit)[, 4])
+}
+
 full <- coxph(reformulate(c("age", "treated", colnames(genes)), "y"), tied)
 out$stepwise <- names(coef(step(full, list(lower = ~ age + treated), direction = "backward", trace = 0)))
 

@@ -6,26 +6,27 @@ from pathlib import Path
 
 import numpy as np
 
+from sigaudit.api.plans import analysed, make_plan
 from sigaudit.api.record import audit_record
 from sigaudit.api.result import AuditResult
 from sigaudit.api.settings import AuditSettings
 from sigaudit.api.study import Study, checksum, load_study, study_cohort, versions
 from sigaudit.audits.performance import Performance
-from sigaudit.audits.plan import Plan
 from sigaudit.audits.questions import QUESTIONS
 from sigaudit.audits.user_split import score_test_set
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
-from sigaudit.recipes import Recipe, ScreenLasso, named_recipe
+from sigaudit.recipes import ScreenLasso, as_recipe
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
-from sigaudit.runner.runner import Progress, Runner, single_threaded
+from sigaudit.runner.runner import Progress, single_threaded
+from sigaudit.stats.concordance import harrell_c
 from sigaudit.storage import validated
 
 
 def audit(
     cohort: Cohort,
-    recipe: Recipe | str | None = None,
+    recipe: object = None,
     *,
     questions: Sequence[str] | None = None,
     effort: str = "standard",
@@ -37,37 +38,26 @@ def audit(
 ) -> AuditResult:
     """Rebuild a signature many times, to learn what it is worth.
 
-    `recipe` is `ScreenLasso()` and `questions` are all of "optimism", "signal" and "added_value"
-    by default. `effort` is "quick", "standard" or "thorough". `jobs`, every core by default, never
+    `recipe` is a recipe or its name, a function that builds a model, or a survival estimator; by
+    default `ScreenLasso()`. `questions` are all of "optimism", "signal" and "added_value" by
+    default.
+    `effort` is "quick", "standard" or "thorough". `jobs`, every core by default, never
     changes a number. `useful_c` and `useful_gain` are the least that would matter in practice, and
     divide "fails" from "inconclusive".
     """
     given = {"effort": effort, "seed": seed, "useful_c": useful_c, "useful_gain": useful_gain}
     asked = {} if questions is None else {"questions": questions}
     settings = validated(AuditSettings, given | asked, "Bad audit setting")
-    recipe = named_recipe(recipe) if isinstance(recipe, str) else recipe or ScreenLasso()
-    if not isinstance(cohort, Cohort) or not isinstance(recipe, Recipe):
-        raise InputError("audit() takes a Cohort, then a recipe such as recipes.TopGenes(k=20).")
-    if jobs is not None and jobs < 1 and jobs != -1:
-        raise InputError(f"jobs must be 1 or more, not {jobs}.")
-
-    study = Study(cohort.source or checksum(cohort), recipe, settings)
-    cohort = cohort.complete_cases()
-    # In order of id, so that the order of a file's rows has no say in the folds.
-    cohort = cohort.take(np.argsort(cohort.ids))
-    training, test = cohort.training(), cohort.test()
-    folds = settings.sizes.folds
-    training.outcome.require_events(folds, f"{folds}-fold cross-validation (effort {effort!r})")
-    if len(training) < 2 * folds or len(training.outcome.risk_sets().end) < 2:
-        raise InputError(
-            f"{folds}-fold cross-validation needs at least {2 * folds} patients and two different "
-            f"event times. There are {len(training)} patients."
-        )
+    recipe = ScreenLasso() if recipe is None else as_recipe(recipe)
+    given_cohort, cohort = cohort, analysed(cohort)
+    study = Study(given_cohort.source or checksum(given_cohort), recipe, settings)
+    plan = make_plan(cohort, recipe, settings, jobs, progress, processes=recipe.needs_processes)
+    test = cohort.test()
     if test is not None:
-        test.outcome.require_events(1, "a test set")
+        test.outcome.require_events(2, "a test set")
+        if harrell_c(np.zeros(len(test)), test.outcome).pairs == 0:
+            raise InputError("No test patient outlives another's event, so none can be compared.")
 
-    runner = Runner(settings.seed, jobs, progress)
-    plan = Plan(training, recipe, settings.sizes, runner, useful_c, useful_gain)
     with single_threaded():
         performance = Performance(plan)
         answers = {
@@ -84,12 +74,16 @@ def rerun(
     study: str | Path,
     cohort: Cohort | None = None,
     *,
+    recipe: object = None,
     jobs: int | None = None,
     progress: Callable[[Progress], None] | None = None,
 ) -> AuditResult:
-    """Run the audit that a `study.toml` describes. Pass `cohort` if it was made in memory."""
+    """Run the audit that a `study.toml` describes.
+
+    Pass `cohort` if it was made in memory, and `recipe` if that was your own code.
+    """
     stored = load_study(Path(study))
-    recipe, now = stored.built_recipe(), versions()
+    recipe, now = stored.built_recipe(recipe), versions()
     cohort = study_cohort(stored, Path(study).parent, cohort)
     changed = [
         f"{name} {then} (now {now[name]})"

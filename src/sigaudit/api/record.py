@@ -9,7 +9,7 @@ import numpy as np
 from sigaudit.api.settings import AuditSettings
 from sigaudit.audits.clinical import clinical_summary
 from sigaudit.audits.performance import Performance
-from sigaudit.audits.plan import ROLES, Summary
+from sigaudit.audits.plan import ROLES, Plan, Summary
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.recipes.signature import Model, Signature
 from sigaudit.storage import FORMAT
@@ -19,35 +19,51 @@ from sigaudit.version import __version__
 def audit_record(
     cohort: Cohort, settings: AuditSettings, performance: Performance, answers: Summary
 ) -> Summary:
-    plan, models, rho2 = performance.plan, performance.models, performance.rho2_summary()
+    recipe, models, rho2 = performance.plan.recipe, performance.models, performance.rho2_summary()
+    asked = {
+        **settings.model_dump(),
+        "recipe": recipe.settings(),
+        "recipe_label": recipe.label(),
+        "recipe_description": recipe.describe(),
+    }
+    found = {
+        "concordance": performance.concordance_summaries(),
+        "rho2": {role: rho2.get(role) for role in ROLES},
+        **answers,
+        "clinical_model": clinical_summary(performance),
+        "signature": {role: _signature(models.get(role)) for role in ("genes", "combined")},
+    }
+    return _record("audit", cohort, asked, [performance.plan], found)
+
+
+def comparison_record(
+    cohort: Cohort, settings: AuditSettings, plans: list[Plan], answers: Summary
+) -> Summary:
+    return _record(
+        "compare", cohort, settings.model_dump(include={"effort", "seed"}), plans, answers
+    )
+
+
+def _record(
+    kind: str, cohort: Cohort, asked: Summary, plans: list[Plan], found: Summary
+) -> Summary:
+    training = plans[0].cohort
     record = {
         "format": FORMAT,
-        "kind": "audit",
+        "kind": kind,
         "sigaudit": __version__,
-        "settings": {
-            **settings.model_dump(),
-            "trials": asdict(plan.effort),
-            "recipe": plan.recipe.settings(),
-            "recipe_description": plan.recipe.describe(),
-        },
+        "settings": {**asked, "trials": asdict(plans[0].effort)},
         "cohort": {
             "patients": len(cohort),
             "events": cohort.outcome.events,
             "genes": len(cohort.genes),
             "covariates": cohort.covariate_names,
-            "training": {"patients": len(plan.cohort), "events": plan.cohort.outcome.events},
+            "training": {"patients": len(training), "events": training.outcome.events},
             "preparation": asdict(cohort.patients.table.preparation),
             "log": [asdict(note) for note in cohort.log],
         },
-        "concordance": {
-            role: performance.concordance_summary(role) if role in models else None
-            for role in ROLES
-        },
-        "rho2": {role: rho2.get(role) for role in ROLES},
-        **answers,
-        "clinical_model": clinical_summary(performance),
-        "signature": {role: _signature(models.get(role)) for role in ("genes", "combined")},
-        "failures": [asdict(failure) for failure in plan.runner.failures],
+        **found,
+        "failures": [asdict(failure) for plan in plans for failure in plan.runner.failures],
     }
     plain: Summary = _plain(record)
     return plain

@@ -1,4 +1,4 @@
-"""A finished audit, which saves and displays itself."""
+"""Finished results, which save and display themselves."""
 
 import copy
 import json
@@ -14,7 +14,7 @@ from sigaudit.report.names import FIGURES, TABLES
 from sigaudit.report.text import summary_text
 from sigaudit.storage import read_json, write_whole
 
-AUDIT_FILES = (
+OUTPUT_FILES = (
     *("report.html", "signature.json", "study.toml"),
     *(f"{name}.csv" for name in TABLES),
     *(f"{name}.svg" for name in FIGURES),
@@ -23,12 +23,10 @@ AUDIT_FILES = (
 
 
 @dataclass(frozen=True, repr=False)
-class AuditResult:
-    """`signature` holds the final models, where they are linear; print the result to read it."""
+class Result:
+    """Print it to read the summary. In a notebook it shows its report."""
 
     _numbers: dict[str, Any]
-    signature: Signatures | None = None
-    _study: Study | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """Exactly the content of `results.json`."""
@@ -37,23 +35,25 @@ class AuditResult:
     def to_html(self) -> str:
         return self._report_files()["report.html"]
 
+    def summary(self, width: int = 88) -> str:
+        return summary_text(self._numbers, width)
+
     def save(self, folder: str | Path, *, overwrite: bool = False) -> Path:
-        """Write the report, results, signature, study, tables and figures. Returns the folder."""
+        """Write the report, the results and all that goes with them. Returns the folder."""
         folder = Path(folder)
-        files = self._report_files()
-        replaced = set(AUDIT_FILES)
-        if self.signature is not None:
-            files["signature.json"] = self.signature.to_json()
-        if self._study is None:  # Opened from a file, so these could not be written back.
-            replaced -= {"signature.json", "study.toml"}
-        else:
-            files["study.toml"] = self._study.to_toml(folder)
+        files, kept = self._models_and_study(folder)
+        files |= self._report_files()
         files["results.json"] = json.dumps(self._numbers, indent=1, allow_nan=False) + "\n"
-        write_whole(folder, files, overwrite=overwrite, stale=sorted(replaced))
+        stale = [name for name in OUTPUT_FILES if name not in kept]
+        write_whole(folder, files, overwrite=overwrite, stale=stale)
         return folder
 
+    def _models_and_study(self, folder: Path) -> tuple[dict[str, str], tuple[str, ...]]:
+        """Further files to write, and those of an earlier result that must be left alone."""
+        return {}, ()
+
     def __repr__(self) -> str:
-        return summary_text(self._numbers)
+        return self.summary()
 
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles apart from the notebook's.
@@ -67,10 +67,33 @@ class AuditResult:
         return report_files(self._numbers)
 
 
-def load_result(path: str | Path) -> AuditResult:
+@dataclass(frozen=True, repr=False)
+class Comparison(Result):
+    """What `compare` found."""
+
+
+@dataclass(frozen=True, repr=False)
+class AuditResult(Result):
+    """What `audit` found. `signature` holds the final models, where they are linear."""
+
+    signature: Signatures | None = None
+    _study: Study | None = None
+
+    def _models_and_study(self, folder: Path) -> tuple[dict[str, str], tuple[str, ...]]:
+        if self._study is None:  # Opened from a file, so these could not be written back.
+            return {}, ("signature.json", "study.toml")
+        files = {"study.toml": self._study.to_toml(folder)}
+        if self.signature is not None:
+            files["signature.json"] = self.signature.to_json()
+        return files, ()
+
+
+def load_result(path: str | Path) -> Result:
     """Open a `results.json`, or the one in an output folder."""
     path = Path(path)
     numbers = read_json(path / "results.json" if path.is_dir() else path)
-    if numbers.get("kind") != "audit":
-        raise InputError(f"{str(path)!r} does not hold the results of an audit.")
-    return AuditResult(numbers)
+    kinds = {"audit": AuditResult, "compare": Comparison}
+    if numbers.get("kind") not in tuple(kinds):
+        raise InputError(f"{str(path)!r} does not hold results that this version can open.")
+    result: Result = kinds[numbers["kind"]](numbers)
+    return result

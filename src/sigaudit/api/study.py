@@ -18,7 +18,8 @@ from sigaudit.cohort.provenance import Source
 from sigaudit.messages import InputError
 from sigaudit.readers.files import read_cohort
 from sigaudit.readers.options import CohortOptions
-from sigaudit.recipes import Recipe, named_recipe
+from sigaudit.recipes import Recipe, as_recipe
+from sigaudit.recipes.own_python import OwnRecipe
 from sigaudit.storage import FORMAT, known_format, read_bytes, validated
 from sigaudit.version import __version__
 
@@ -51,9 +52,21 @@ class StudyFile(_Section):
     audit: AuditSettings = AuditSettings()
     versions: dict[str, str] = {}
 
-    def built_recipe(self) -> Recipe:
-        settings = dict(self.recipe)
-        return named_recipe(str(settings.pop("name", "screen-lasso")), settings)
+    def built_recipe(self, own: object = None) -> Recipe:
+        """The stored recipe. The user's own code comes only as `own`, never from the file."""
+        if own is None:
+            return as_recipe(self.recipe)
+        recipe = as_recipe(own)
+        if isinstance(recipe, OwnRecipe):
+            plain = {
+                key: self.recipe.get(key) for key in recipe.settings().keys() - {"name", "title"}
+            }
+            recipe = recipe.changed(**{key: value for key, value in plain.items() if value})
+        if recipe.settings() != self.recipe:
+            raise InputError(
+                f"The study was not run with {recipe.label()}, but with {self.recipe}."
+            )
+        return recipe
 
 
 @dataclass(frozen=True)

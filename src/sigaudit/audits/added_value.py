@@ -41,6 +41,7 @@ def added_value(performance: Performance) -> Summary | None:
         useful=plan.useful_gain,
         events=events,
         always_empty=performance.always_empty("combined"),
+        final_is_empty=performance.final_is_empty("combined"),
         withheld=overfitted(clinical.coding, events)
         or too_many_failures(performance.results)
         or too_many_failures(permutations.results),

@@ -3,26 +3,30 @@
 import numpy as np
 
 from sigaudit.audits.plan import Role
-from sigaudit.audits.scoring import risk_of, standardised
+from sigaudit.audits.scoring import standardised
 from sigaudit.cohort.outcome import Outcome, Ties
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Floats
 from sigaudit.kernels.cox import UNBOUNDED
-from sigaudit.recipes.signature import Model, Signature
+from sigaudit.recipes.signature import Model, Signature, risk_of
 from sigaudit.stats.cox import maximise
 from sigaudit.stats.rho2 import rho2
 
 
-def apparent_rho2(joint: Model, patients: Patients) -> dict[Role, float]:
+def apparent_rho2(joint: Model, patients: Patients, events: int) -> dict[Role, float]:
     """Each block's partial rho² in the joint model. An unbounded model has none."""
     if not isinstance(joint, Signature) or joint.is_unbounded:
         return {}
     risk = joint.risk(patients)
     if not patients.covariates:
         return {"genes": rho2(risk)}
+    # More genes than events could mimic any clinical score, so then their own score is the block.
+    genes = (
+        joint.gene_values(patients) if len(joint.genes) <= events else joint.gene_score(patients)
+    )
     return {
         "genes": rho2(risk, given=joint.coding.design(patients)),
-        "clinical": rho2(risk, given=joint.gene_values(patients)),
+        "clinical": rho2(risk, given=genes),
         "combined": rho2(risk),
     }
 

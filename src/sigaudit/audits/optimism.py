@@ -5,15 +5,13 @@ import numpy as np
 from sigaudit.audits.explained import block_scores, honest_rho2
 from sigaudit.audits.performance import Performance, concordances
 from sigaudit.audits.plan import Models, Role, Summary
-from sigaudit.audits.scoring import pooled_c, risk_of
 from sigaudit.audits.verdicts import optimism_sentence, too_many_failures
 from sigaudit.cohort.cohort import Cohort
-from sigaudit.recipes.recipe import SignatureRecipe
-from sigaudit.recipes.signature import Signature
+from sigaudit.recipes.signature import Signature, risk_of
 from sigaudit.runner.runner import Key
 from sigaudit.sampling.folds import hold_out, stratified_folds
 from sigaudit.sampling.shuffles import shuffle_given
-from sigaudit.stats.concordance import Concordance
+from sigaudit.stats.concordance import Concordance, pooled_c
 
 
 def optimism(performance: Performance) -> Summary:
@@ -43,25 +41,22 @@ def optimism(performance: Performance) -> Summary:
 def _leaky_concordance(performance: Performance) -> dict[Role, float]:
     """The common mistake, made on purpose: genes chosen on everyone, then cross-validated."""
     recipe = performance.plan.recipe
-    if not isinstance(recipe, SignatureRecipe):
-        return {}
     chosen = {
-        role: model.genes
+        role: model
         for role, model in performance.models.items()
         if role != "clinical" and isinstance(model, Signature)
     }
 
     def task(training: Cohort, test: Cohort, rng: np.random.Generator) -> dict[Role, Concordance]:
-        models: Models = {
-            role: recipe.fit_on(
-                genes, training.without_covariates() if role == "genes" else training, seed=rng
-            )
-            for role, genes in chosen.items()
-        }
+        models: Models = {}
+        for role, signature in chosen.items():
+            cohort = training.without_covariates() if role == "genes" else training
+            if refitted := recipe.fit_on(signature, cohort, seed=rng):
+                models[role] = refitted
         return concordances(models, test)
 
     records = performance.over_folds("leaky cross-validation", task).records.values()
-    return {role: pooled_c(record[role] for record in records) for role in chosen}
+    return {role: pooled_c(r[role] for r in records if role in r) for role in chosen}
 
 
 def _shuffled_rho2(performance: Performance) -> Summary | None:

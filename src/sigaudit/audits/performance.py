@@ -8,14 +8,23 @@ from typing import TypeVar
 import numpy as np
 
 from sigaudit.audits.explained import apparent_rho2, block_scores, honest_rho2
-from sigaudit.audits.plan import Models, Plan, Role, Summary, build_models, gene_count, joint_model
-from sigaudit.audits.scoring import pooled_c, risk_of
+from sigaudit.audits.plan import (
+    ROLES,
+    Models,
+    Plan,
+    Role,
+    Summary,
+    build_models,
+    gene_count,
+    joint_model,
+)
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.recipes.recipe import Recipe
+from sigaudit.recipes.signature import risk_of
 from sigaudit.runner.runner import Key, Results
 from sigaudit.sampling.folds import hold_out, stratified_folds
-from sigaudit.stats.concordance import Concordance, harrell_c
+from sigaudit.stats.concordance import Concordance, harrell_c, pooled_c
 from sigaudit.stats.intervals import Interval, cross_validation_interval
 
 RecordT = TypeVar("RecordT")
@@ -75,17 +84,26 @@ class Performance:
         return self.plan.runner.run(stage, trial, keys)
 
     def honest(self, role: Role) -> Interval:
-        return self._interval(self._pooled(role), self._by_fold(role)).within(0.0, 1.0)
+        return self._interval(
+            self._pooled(role), self._by_fold(role), self.apparent[role].se
+        ).within(0.0, 1.0)
 
     def gain(self) -> Interval:
         """What the genes add to the honest C of the clinical model, fold by fold."""
         by_fold = self._by_fold("combined") - self._by_fold("clinical")
-        return self._interval(self._pooled("combined") - self._pooled("clinical"), by_fold)
+        se = self.apparent["combined"].se_against(self.apparent["clinical"])
+        return self._interval(self._pooled("combined") - self._pooled("clinical"), by_fold, se)
 
     def always_empty(self, role: Role) -> bool:
         return {record.genes[role] for record in self.results.records.values()} == {0}
 
-    def concordance_summary(self, role: Role) -> Summary:
+    def final_is_empty(self, role: Role) -> bool:
+        return gene_count(self.models[role]) == 0
+
+    def concordance_summaries(self) -> dict[Role, Summary | None]:
+        return {role: self._summary(role) if role in self.models else None for role in ROLES}
+
+    def _summary(self, role: Role) -> Summary:
         apparent, honest = self.apparent[role].interval, self.honest(role)
         sizes = [record.genes[role] for record in self.results.records.values()]
         return {
@@ -102,7 +120,7 @@ class Performance:
 
     def rho2_summary(self) -> dict[Role, Summary]:
         cohort = self.plan.cohort
-        apparent = apparent_rho2(joint_model(self.models), cohort.patients)
+        apparent = apparent_rho2(joint_model(self.models), cohort.patients, cohort.outcome.events)
         repeats = []
         for repeat, fold in enumerate(self.folds):
             records = {key[1]: r for key, r in self.results.records.items() if key[0] == repeat}
@@ -128,5 +146,5 @@ class Performance:
         folds = (record.concordance[role] for record in self.results.records.values())
         return np.array([fold.value for fold in folds if fold.pairs])
 
-    def _interval(self, value: float, by_fold: Floats) -> Interval:
-        return cross_validation_interval(value, by_fold, self.plan.effort.folds)
+    def _interval(self, value: float, by_fold: Floats, frozen_se: float) -> Interval:
+        return cross_validation_interval(value, by_fold, self.plan.effort.folds, frozen_se)

@@ -5,11 +5,12 @@ import math
 import numpy as np
 
 from sigaudit.audits.plan import Summary
-from sigaudit.audits.scoring import cutpoint_of, risk_of
+from sigaudit.audits.scoring import cutpoint_of
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.kernels.arrays import Flags, Floats
-from sigaudit.recipes.signature import Model
+from sigaudit.recipes.recipe import Recipe
+from sigaudit.recipes.signature import Model, risk_of
 from sigaudit.stats.curves import compare_groups, survival_curve
 
 
@@ -29,10 +30,11 @@ def group_curves(high_risk: Flags, outcome: Outcome) -> Summary:
     return {"at_risk_times": marks, **groups}
 
 
-def frozen_curves(model: Model, training: Cohort, scored: Cohort) -> Summary:
+def frozen_curves(model: Model, recipe: Recipe, training: Cohort, scored: Cohort) -> Summary:
     """Groups at the training cut-point, with the ordinary log-rank p. Genes alone."""
-    cutpoint = cutpoint_of(model, risk_of(model, training.patients.without_covariates()))
-    high_risk = risk_of(model, scored.patients.without_covariates()) > cutpoint
+    risk = risk_of(model, scored.patients.without_covariates())
+    training_risk = risk_of(model, training.patients.without_covariates())
+    high_risk = risk > cutpoint_of(model, recipe, training_risk, training.outcome)
     divided = high_risk.any() and not high_risk.all()
     p = compare_groups(high_risk, scored.outcome).p if divided else None
     return {**group_curves(high_risk, scored.outcome), "logrank_p": p}

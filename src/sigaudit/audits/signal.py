@@ -6,11 +6,12 @@ from sigaudit.audits.performance import Performance
 from sigaudit.audits.permutations import OBSERVED, Permutations, permute
 from sigaudit.audits.plan import Summary
 from sigaudit.audits.risk_groups import frozen_curves, group_curves
-from sigaudit.audits.scoring import Prevalidation, pooled_c
+from sigaudit.audits.scoring import Prevalidation
 from sigaudit.audits.verdicts import Evidence, signal_verdict, too_many_failures
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.runner.runner import Key
 from sigaudit.sampling.shuffles import shuffle
+from sigaudit.stats.concordance import pooled_c
 from sigaudit.stats.curves import compare_groups
 from sigaudit.stats.permutation import ALPHA
 
@@ -27,6 +28,7 @@ def signal(performance: Performance) -> Summary:
         useful=plan.useful_c,
         events=plan.cohort.outcome.events,
         always_empty=performance.always_empty("genes"),
+        final_is_empty=performance.final_is_empty("genes"),
         withheld=too_many_failures(performance.results) or too_many_failures(permutations.results),
     )
     return {
@@ -46,13 +48,13 @@ def _curves(performance: Performance, permutations: Permutations) -> Summary:
     """Apparent and cross-validated risk groups, for the real outcomes and for shuffled ones."""
     plan = performance.plan
     cohort = plan.cohort.without_covariates()
-    curves = {"apparent": frozen_curves(performance.models["genes"], cohort, cohort)}
+    curves = {"apparent": frozen_curves(performance.models["genes"], plan.recipe, cohort, cohort)}
     if observed := permutations.observed:
         curves["honest"] = group_curves(observed.high_risk, cohort.outcome)
 
     def trial(key: Key, rng: np.random.Generator) -> Summary:
         shuffled = cohort.with_outcome(shuffle(cohort.outcome, rng))
-        return frozen_curves(plan.recipe.fit(shuffled, seed=rng), shuffled, shuffled)
+        return frozen_curves(plan.recipe.fit(shuffled, seed=rng), plan.recipe, shuffled, shuffled)
 
     keys = [(number,) for number in range(plan.effort.chance_shuffles)]
     records = list(plan.runner.run("curves by chance", trial, keys).records.values())

@@ -6,11 +6,10 @@ from sigaudit.audits.added_value import adjusted_z
 from sigaudit.audits.performance import Performance, concordances
 from sigaudit.audits.plan import Summary
 from sigaudit.audits.risk_groups import frozen_curves
-from sigaudit.audits.scoring import risk_of
 from sigaudit.audits.verdicts import split_sentence
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.kernels.cox import FINITE
-from sigaudit.recipes.signature import Signature
+from sigaudit.recipes.signature import Signature, risk_of
 from sigaudit.stats.cox import maximise, standard_errors, two_sided_p
 from sigaudit.stats.intervals import normal_interval
 
@@ -38,5 +37,7 @@ def score_test_set(performance: Performance, test: Cohort) -> Summary:
         "p": two_sided_p(z),
         "calibration_slope": slope,
         "gain": gain,
-        "curves": frozen_curves(models["genes"], performance.plan.cohort, test),
+        "curves": frozen_curves(
+            models["genes"], performance.plan.recipe, performance.plan.cohort, test
+        ),
     }

@@ -21,7 +21,8 @@ class Evidence:
     honest: Interval  # of C, or of the gain in C
     useful: float
     events: int
-    always_empty: bool = False
+    always_empty: bool = False  # no cross-validation fold kept a gene
+    final_is_empty: bool = False
     withheld: str | None = None  # why no verdict can be given
 
 
@@ -39,11 +40,17 @@ def signal_verdict(evidence: Evidence) -> Summary:
         return _withheld(evidence)
     honest, useful = evidence.honest, evidence.useful
     numbers = f"honest C {_with_interval(honest, '.2f')}; {p_value(evidence.p)}"
+    if evidence.always_empty:
+        return _never_rebuilt(evidence)
+    if evidence.p <= ALPHA and honest.value <= 0.5:
+        return _said(
+            "inconclusive",
+            "The evidence is mixed: the permutation test is significant, but repeated "
+            f"cross-validation does no better than chance ({numbers}).",
+        )
     if evidence.p <= ALPHA:
         size = _size(honest, useful, f"a useful C of {useful:.2f}", null=0.5)
         return _said("holds", f"The genes predict outcome better than chance ({numbers}). {size}")
-    if evidence.always_empty:
-        return _said("fails", "This recipe found no gene to keep in any rebuild on these patients.")
     if honest.high < useful:
         return _said(
             "fails",
@@ -69,7 +76,7 @@ def added_value_verdict(evidence: Evidence) -> Summary:
             f"turn it into better predictions ({numbers}).",
         )
     if evidence.always_empty:
-        return _said("fails", "This recipe added no gene to the clinical model in any rebuild.")
+        return _never_rebuilt(evidence)
     if gain.high < useful:
         return _said(
             "fails",
@@ -90,6 +97,19 @@ def optimism_sentence(apparent: float, honest: Interval, *, always_empty: bool) 
     return f"{expected}. The other {gap:.2f} is optimism." if gap > 0.005 else f"{expected}."
 
 
+def winner_sentence(winner: str, second: str, lead: Interval, claimed: float, honest: float) -> str:
+    clear = "clearly ahead of" if lead.low > 0 else "not clearly ahead of"
+    cost = round(claimed, 3) - round(honest, 3)
+    price = (
+        f"so picking it costs {cost:.3f}" if cost > 0.0005 else "so picking it costs nothing here"
+    )
+    return (
+        f"The best honest C is {claimed:.3f}, from {winner}, which is {clear} {second} "
+        f"({_with_interval(lead, '+.3f')}). With the choice of recipe also repeated in every fold, "
+        f"C is {honest:.3f}, {price}."
+    )
+
+
 def split_sentence(concordance: Interval, patients: int, events: int) -> str:
     return (
         f"On your {counted(patients, 'test patient')} ({counted(events, 'event')}), the frozen "
@@ -104,6 +124,16 @@ def _said(verdict: Verdict, sentence: str, events_to_settle: int | None = None) 
         "withheld": False,
         "events_to_settle": events_to_settle,
     }
+
+
+def _never_rebuilt(evidence: Evidence) -> Summary:
+    if evidence.final_is_empty:
+        return _said("fails", "On these patients this recipe keeps no gene, in any rebuild.")
+    return _said(
+        "inconclusive",
+        "The signature has genes, but no rebuild on slightly fewer patients kept any, so there is "
+        "no evidence either way. More patients or a less strict recipe may settle it.",
+    )
 
 
 def _withheld(evidence: Evidence) -> Summary:

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from cyclopts import Group, Parameter
+
+from sigaudit.messages import InputError
 
 _COLUMNS = Parameter(group=Group("The cohort", sort_key=1))
 _SETTLE = Parameter(group=Group("When a file could mean two things", sort_key=4))
@@ -46,3 +48,16 @@ class CohortArguments:
     "What stands in for missing expression. Use floor if missing means not detected."
     decimal: Annotated[str | None, _SETTLE] = None
     "The decimal mark, a point or a comma."
+
+
+def given(arguments: object) -> dict[str, Any]:
+    """The fields of a group of options that the user set."""
+    values = {} if arguments is None else vars(arguments)
+    return {name: v for name, v in values.items() if v is not False and v not in (None, ())}
+
+
+def reading_options(arguments: CohortArguments | None) -> dict[str, Any]:
+    options = given(arguments)
+    if missing := [f"--{name}" for name in ("time", "event") if name not in options]:
+        raise InputError(f"Name the outcome's clinical columns with {' and '.join(missing)}.")
+    return options

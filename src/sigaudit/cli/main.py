@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from sigaudit.cli.audit import audit
+from sigaudit.cli.compare import compare
 from sigaudit.cli.demo import demo
 from sigaudit.cli.output import say
 from sigaudit.messages import InputError
@@ -23,6 +24,7 @@ app = App(
     suppress_keyboard_interrupt=False,
 )
 app.command(audit)
+app.command(compare)
 app.command(demo)
 
 

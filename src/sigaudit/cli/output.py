@@ -1,13 +1,16 @@
 """What the command shows: text that stays text, and progress on standard error."""
 
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from sigaudit.messages import printable
+from sigaudit.messages import InputError, printable
 
 if TYPE_CHECKING:
+    from sigaudit.api.result import Result
     from sigaudit.runner.runner import Progress
 
 
@@ -18,6 +21,15 @@ def say(text: str, stream: TextIO | None = None) -> None:
     print(safe.encode(encoding, "replace").decode(encoding), file=stream, flush=True)
 
 
+def show_and_save(result: "Result", out: Path, *, overwrite: bool) -> None:
+    say(result.summary(min(shutil.get_terminal_size().columns, 100)))
+    try:
+        result.save(out, overwrite=overwrite)
+    except OSError as error:
+        raise InputError(f"Cannot write to {str(out)!r}: {error.strerror}.") from None
+    say(f"\nOpen the report: {out / 'report.html'}")
+
+
 @contextmanager
 def progress_display() -> Iterator[Callable[["Progress"], None]]:
     """A bar with the time left for each stage; in a log file, a line as each stage starts."""
@@ -26,7 +38,7 @@ def progress_display() -> Iterator[Callable[["Progress"], None]]:
 
     console = Console(stderr=True)
     display = bars.Progress(
-        bars.TextColumn("{task.description}"),
+        bars.TextColumn("{task.description}", markup=False),
         bars.BarColumn(),
         bars.MofNCompleteColumn(),
         bars.TimeRemainingColumn(),
@@ -39,7 +51,7 @@ def progress_display() -> Iterator[Callable[["Progress"], None]]:
 
     def show(progress: "Progress") -> None:
         if progress.stage not in tasks:
-            tasks[progress.stage] = display.add_task(progress.stage)
+            tasks[progress.stage] = display.add_task(printable(progress.stage))
             if display.disable:
                 say(f"Running {progress.stage} ...", sys.stderr)
         display.update(tasks[progress.stage], completed=progress.done, total=progress.total)

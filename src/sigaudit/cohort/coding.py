@@ -37,6 +37,9 @@ class ClinicalCoding:
             blocks.append(term.columns(covariates[term.name]))
         return np.hstack(blocks)
 
+    def column_names(self) -> list[str]:
+        return [f"clinical_{term.name}_{k + 1}" for term in self.terms for k in range(term.width)]
+
     def spans(self) -> list[tuple[Term, slice]]:
         """Each term with its columns."""
         ends = np.cumsum([term.width for term in self.terms], dtype=int)
@@ -73,6 +76,8 @@ def _plain_term(covariate: Covariate, outcome: Outcome) -> Term:
         sizes = np.array([np.isin(x, group).sum() for group in groups])
         labels = tuple(tuple(levels[int(value)] for value in group) for group in groups)
         return Categories(name, labels, tuple((sizes[1:] / sizes.sum()).tolist()))
+    if len(values) == 1:
+        return Grades(name, (tuple(values.tolist()),))
     if len(values) <= MOST_GRADES and len(common) >= 2 and (values == np.rint(values)).all():
         for value in rare.tolist():
             groups[np.abs(common - value).argmin()].append(value)

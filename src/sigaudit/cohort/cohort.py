@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from sigaudit.cohort.alignment import aligned
 from sigaudit.cohort.covariates import Covariate
 from sigaudit.cohort.leaks import refuse_leaks
 from sigaudit.cohort.outcome import Outcome
-from sigaudit.cohort.patients import Expression, Frozen, Patients, aligned, labels_of
+from sigaudit.cohort.patients import Expression, Frozen, Patients
 from sigaudit.cohort.provenance import Note, Source
 from sigaudit.cohort.split import flag_test_patients
 from sigaudit.cohort.values import as_cells, frozen
@@ -40,12 +41,14 @@ class Cohort(Frozen):
         *,
         split: ArrayLike | None = None,
     ) -> None:
-        labels = labels_of(expression, clinical, time, event, split)
+        expression, time, event, clinical, split = aligned(
+            expression=expression, time=time, event=event, clinical=clinical, split=split
+        )
         patients = Patients(expression, clinical)
-        outcome = Outcome.checked(aligned(time, labels, "time"), aligned(event, labels, "event"))
+        outcome = Outcome.checked(time, event)
         is_test = None
         if split is not None:
-            is_test = frozen(flag_test_patients(as_cells(aligned(split, labels, "split")), "split"))
+            is_test = frozen(flag_test_patients(as_cells(split), "split"))
         for name, values in (("time", outcome), ("split", is_test)):
             if values is not None and len(values) != len(patients):
                 raise InputError(
@@ -86,7 +89,10 @@ class Cohort(Frozen):
 
     def take(self, rows: ArrayLike) -> Self:
         """Some patients, by position or by mask. The matrix is shared, not copied."""
-        chosen: Ints = np.arange(len(self))[np.asarray(rows)]
+        try:
+            chosen: Ints = np.arange(len(self))[np.asarray(rows)]
+        except IndexError as error:
+            raise InputError(f"take() needs positions or a mask of patients: {error}.") from None
         return self._replace(
             patients=self.patients.take(chosen),
             outcome=self.outcome.take(chosen),

@@ -32,6 +32,12 @@ class Covariate:
     def take(self, rows: Ints) -> Self:
         return replace(self, values=self.values[rows])
 
+    def to_array(self) -> "Floats | pd.Categorical[str]":
+        if self.levels is None:
+            return self.values.copy()
+        codes = np.nan_to_num(self.values, nan=-1).astype(np.int64)
+        return pd.Categorical.from_codes(codes, pd.Index(self.levels))
+
 
 def level_key(label: str) -> str:
     """What makes 'Stage IIA', 'stage iia' and 'IIA ' one level, and '1' and '1.0' another."""

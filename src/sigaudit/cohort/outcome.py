@@ -6,7 +6,7 @@ from typing import Literal, Self, TypeAlias, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sigaudit.cohort.status import event_meanings
+from sigaudit.cohort.status import event_meanings, names_the_opposite
 from sigaudit.cohort.values import as_cells, finite_vector, frozen
 from sigaudit.kernels import tolerances
 from sigaudit.kernels.arrays import Flags, Floats, Ints
@@ -65,14 +65,15 @@ class Outcome:
 
 
 def _event_flags(event: ArrayLike) -> Flags:
-    values = np.asarray(event).ravel()
-    if values.dtype.kind in "biuf" and ((values == 0) | (values == 1)).all():
+    values, name = np.asarray(event).ravel(), str(getattr(event, "name", None) or "event")
+    plain = values.dtype.kind in "biuf" and ((values == 0) | (values == 1)).all()
+    if plain and not names_the_opposite(name):
         return values.astype(np.bool_)
     cells = as_cells(values)
     if None in cells:
         raise InputError(f"event is missing in row {cells.index(None) + 1}.")
     known = [str(cell) for cell in cells]
-    meanings = event_meanings(known, "event")
+    meanings = event_meanings(known, name)
     return np.array([meanings[cell] for cell in known], np.bool_)
 
 

@@ -5,15 +5,16 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from sigaudit.cohort.alignment import aligned
 from sigaudit.cohort.covariates import Covariate, covariate_from_series
 from sigaudit.cohort.provenance import Preparation
-from sigaudit.cohort.values import frozen
+from sigaudit.cohort.values import as_floats, frozen
 from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.messages import InputError, counted, examples
 
@@ -75,7 +76,7 @@ class Patients(Frozen):
     ) -> None:
         table = expression if isinstance(expression, Expression) else _checked(expression)
         if isinstance(clinical, pd.DataFrame):
-            frame = aligned(clinical, labels_of(expression), "clinical")
+            frame = aligned(expression=expression, clinical=clinical)[1]
             names = _unique(frame.columns, "covariate")
             clinical = [covariate_from_series(n, frame.iloc[:, k]) for k, n in enumerate(names)]
         covariates = () if clinical is None else tuple(clinical)
@@ -111,6 +112,12 @@ class Patients(Frozen):
         return pd.DataFrame(self.table.matrix[self.rows], index=self.ids, columns=list(self.genes))
 
     @property
+    def clinical(self) -> pd.DataFrame:
+        """A copy of the covariates, with levels as categories."""
+        columns = {covariate.name: covariate.to_array() for covariate in self.covariates}
+        return pd.DataFrame(columns, index=self.ids)
+
+    @property
     def has_all_covariates(self) -> Flags:
         complete = np.ones(len(self), np.bool_)
         for covariate in self.covariates:
@@ -130,31 +137,8 @@ class Patients(Frozen):
         return self._replace(table=Expression(matrix, table.ids, tuple(genes), table.preparation))
 
 
-def labels_of(*tables: object) -> "pd.Index[Any] | None":
-    """The row labels of the first pandas object."""
-    return next((t.index for t in tables if isinstance(t, pd.DataFrame | pd.Series)), None)
-
-
-def aligned(values: Any, labels: "pd.Index[Any] | None", name: str) -> Any:
-    """A pandas object in the order of `labels`. Row numbers are matched by position instead."""
-    own = labels_of(values)
-    if own is None or labels is None or own.equals(labels):
-        return values
-    own, labels = own.astype(str), labels.astype(str)
-    if own.is_unique and labels.isin(own).all():
-        return values.iloc[own.get_indexer(labels)]
-    numbered = pd.RangeIndex(len(labels)).astype(str)
-    if own.equals(numbered) or labels.equals(numbered):
-        return values
-    unmatched = own[own.duplicated()].union(labels.difference(own))
-    raise InputError(f"{name} has no row, or several, for the patients {examples(unmatched)}.")
-
-
 def _checked(expression: ArrayLike) -> Expression:
-    try:
-        matrix = np.array(expression, dtype=np.float64, order="C")
-    except (TypeError, ValueError) as error:
-        raise InputError(f"expression must hold only numbers: {error}.") from None
+    matrix = as_floats(expression, "expression")
     if matrix.ndim != 2 or 0 in matrix.shape:
         raise InputError(f"expression must be patients × genes, but has shape {matrix.shape}.")
     if isinstance(expression, pd.DataFrame):

@@ -26,6 +26,11 @@ def flag_test_patients(
         test = _TEST
     else:
         test = set()
+    if found & _TRAINING and len(found - test) > 1 and test_value is not None:
+        raise InputError(
+            f"The split {column!r} holds {examples(sorted(set(map(str, cells))))}. Each patient "
+            "must be a training or a test patient: relabel or remove the others."
+        )
     if not found & test or found <= test:
         raise InputError(
             f"The split {column!r} holds {examples(sorted(set(map(str, cells))))}. It needs both "

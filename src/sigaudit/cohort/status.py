@@ -24,9 +24,11 @@ _OUTCOME_WORDS = dict.fromkeys(
 _ANSWERS = dict.fromkeys(("true", "t", "yes", "y"), True) | dict.fromkeys(
     ("false", "f", "no", "n"), False
 )
-_NAMES_THE_OPPOSITE = re.compile(r"(?<![a-z])(cens(or(ed|ing|ship)?)?|cnsr|alive|living|survived)")
+_NAMES_THE_OPPOSITE = re.compile(
+    r"(?<![a-z])(cens(or(ed|ing|ship)?)?|cnsr|alive|living|survived|(free|survival)$)"
+)
 _LABELLED_CODE = re.compile(r"(\d)\s*[:=]\s*(.*)")
-_REMEDY = "Say which value is the event with --event-value."
+_REMEDY = "Say which value is the event with --event-value or, in Python, pass a boolean array."
 
 
 def event_meanings(
@@ -61,13 +63,18 @@ def event_meanings(
             f"The status column {column!r} has values whose meaning is not clear: "
             f"{examples(unknown, 10)}. {_REMEDY}"
         )
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).casefold()
-    if None in words.values() and _NAMES_THE_OPPOSITE.search(spaced):
+    if None in words.values() and names_the_opposite(column):
         raise InputError(
             f"In a column named {column!r}, either of {examples(distinct)} could mean the event. "
             + _REMEDY
         )
     return meanings
+
+
+def names_the_opposite(column: str) -> bool:
+    """Whether a 1 or a yes under this name might well mean that the event did not happen."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).casefold()
+    return _NAMES_THE_OPPOSITE.search(spaced) is not None
 
 
 def _as_named(distinct: list[str], column: str, named: Sequence[str]) -> dict[str, bool]:

@@ -16,6 +16,7 @@ UNKNOWN_WORDS = frozenset(
     {"", ".", "-", "--", "---", "–", "?", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null"}
     | {"missing", "unknown", "unk", "not available", "not reported", "not evaluated"}
     | {"[not available]", "[not applicable]", "[not evaluated]", "[unknown]", "[discrepancy]"}
+    | {"[not reported]", "'--"}
 )
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 
@@ -41,19 +42,36 @@ def parse_number(text: str) -> float | None:
 
 def as_cells(values: ArrayLike) -> list[str | None]:
     """Any column as trimmed text, with None where the value is unknown."""
-    cells: list[str | None] = []
-    for value in np.asarray(values, dtype=object).ravel():
-        text = "" if pd.isna(value) else " ".join(str(value).split())
-        cells.append(None if text.casefold() in UNKNOWN_WORDS else text)
-    return cells
+    cells = [
+        "" if pd.isna(v) else " ".join(str(v).split()) for v in np.asarray(values, object).ravel()
+    ]
+    unknown = UNKNOWN_WORDS
+    if any(cell.startswith("+") and not cell[1:2].isdigit() for cell in cells):
+        unknown -= {"-", "–"}  # Beside a plus, as for a receptor, a minus means negative.
+    return [None if cell.casefold() in unknown else cell for cell in cells]
+
+
+def as_floats(values: ArrayLike, name: str) -> Floats:
+    """A copy, with NaN for what pandas or a mask marks as missing."""
+    try:
+        if isinstance(values, pd.DataFrame | pd.Series):
+            values = (
+                values.to_numpy(na_value=np.nan)
+                if values.isna().to_numpy().any()
+                else values.to_numpy()
+            )
+        elif isinstance(values, np.ma.MaskedArray):
+            values = np.ma.filled(values.astype(np.float64), np.nan)
+        if np.asarray(values).dtype.kind == "M":
+            raise TypeError("it holds dates")
+        return np.array(values, dtype=np.float64, order="C", ndmin=1)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must hold only numbers: {error}.") from None
 
 
 def finite_numbers(values: ArrayLike, name: str, rows: int | None = None) -> Floats:
     """A float copy of an argument that must be complete, and have `rows` rows if given."""
-    try:
-        array = np.array(values, dtype=np.float64, order="C", ndmin=1)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{name} must hold only numbers: {error}.") from None
+    array = as_floats(values, name)
     if rows is not None and len(array) != rows:
         raise InputError(f"{name} has {len(array):,} rows, but there are {rows:,} patients.")
     if not np.isfinite(array).all():

@@ -9,7 +9,7 @@ from sigaudit.kernels import tolerances
 from sigaudit.kernels.algebra import add_multiple, cholesky_extend, cholesky_solve, dot
 from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.kernels.compiler import kernel
-from sigaudit.kernels.information import information_matrix
+from sigaudit.kernels.information import information_factor, information_steps
 from sigaudit.kernels.risk_sets import RiskSets, new_hazards, partial_likelihood
 
 FINITE, ALIASED, UNBOUNDED = 0, 1, 2
@@ -79,7 +79,8 @@ def maximise_likelihood(columns: Floats, offset: Floats, start: Floats, sets: Ri
             break
         coef, trial, loglik = trial, coef, reached
 
-        information = information_matrix(design, sets, hazards)
+        factor = information_factor(design, information_steps(sets, hazards))
+        information = np.dot(factor.T, factor)
         largest = 1.0
         for column in range(width):
             largest = max(largest, information[column, column])
@@ -110,3 +111,19 @@ def maximise_likelihood(columns: Floats, offset: Floats, start: Floats, sets: Ri
         for other in range(width):
             covariance[column, other] /= scale[other]
     return Maximum(coef, covariance, status, loglik)
+
+
+@kernel
+def pair_likelihoods(fixed: Floats, candidates: Floats, pairs: Ints, sets: RiskSets) -> Floats:
+    """The maximised log-likelihood of the `fixed` columns with each pair of `candidates`."""
+    size, width = fixed.shape
+    design, offset, start = np.empty((size, width + 2)), np.zeros(size), np.zeros(width + 2)
+    logliks = np.empty(len(pairs))
+    for pair in range(len(pairs)):
+        for row in range(size):
+            for column in range(width):
+                design[row, column] = fixed[row, column]
+            design[row, width] = candidates[row, pairs[pair, 0]]
+            design[row, width + 1] = candidates[row, pairs[pair, 1]]
+        logliks[pair] = maximise_likelihood(design, offset, start, sets).loglik
+    return logliks

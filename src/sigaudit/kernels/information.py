@@ -97,10 +97,3 @@ def information_factor(design: Floats, steps: Steps) -> Floats:
     factor = np.empty((len(steps.source), design.shape[1]), design.dtype)
     _follow_steps(design, steps, np.zeros((2, design.shape[1]), design.dtype), factor)
     return factor
-
-
-@kernel
-def information_matrix(design: Floats, sets: RiskSets, hazards: Hazards) -> Floats:
-    factor = information_factor(design, information_steps(sets, hazards))
-    information: Floats = np.dot(factor.T, factor)
-    return information

@@ -9,15 +9,16 @@ predictor is kept for all of them, which gives a fold's held-out likelihood at n
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sigaudit.kernels import tolerances
 from sigaudit.kernels.algebra import add_multiple, dot
-from sigaudit.kernels.arrays import Floats, Ints
+from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.kernels.compiler import inner_kernel, kernel
-from sigaudit.kernels.information import information_matrix
+from sigaudit.kernels.coordinate import coordinate_step
+from sigaudit.kernels.information import information_factor, information_steps
 from sigaudit.kernels.quadratic import Quadratic, new_quadratic, penalised_step
 from sigaudit.kernels.risk_sets import Hazards, RiskSets, new_hazards, partial_likelihood
 
@@ -30,6 +31,8 @@ class Problem(NamedTuple):
     sets: RiskSets
     l1: Floats
     l2: Floats
+    free: Flags  # unpenalised
+    most_factorised: int  # A larger working set goes to coordinate descent.
 
 
 class _Point(NamedTuple):
@@ -84,18 +87,18 @@ def _violation(problem: Problem, point: _Point, penalty: float, among: Ints) -> 
 def _working_set(problem: Problem, point: _Point, penalty: float) -> tuple[Ints, Ints]:
     """The columns in the model and those nearest to entering it; and all the others."""
     width = len(point.coef)
-    pull = np.empty(width)
-    active = 0
+    pull = np.empty(width)  # how far a column's gradient is past its penalty
+    active, low, high = 0, -2.0 * penalty, 0.0
     for column in range(width):
         if point.coef[column] != 0.0 or problem.l1[column] == 0.0:
             pull[column] = math.inf
             active += 1
         else:
-            pull[column] = abs(point.gradient[column]) / problem.l1[column]
-    # Lower the bar by bisection until the set has room for the next few penalties' entries.
+            pull[column] = abs(point.gradient[column]) - penalty * problem.l1[column]
+            high = max(high, pull[column])
+    # Set the bar by bisection, so that the set has room for the next few penalties' entries.
     wanted = min(width, active + max(24, active // 2))
-    low, high = 0.0, 4.0 * penalty
-    for _ in range(12):
+    for _ in range(20):
         bar, count = 0.5 * (low + high), 0
         for column in range(width):
             count += pull[column] >= bar
@@ -114,29 +117,39 @@ def _working_set(problem: Problem, point: _Point, penalty: float) -> tuple[Ints,
 @kernel
 def _quadratic(problem: Problem, point: _Point, members: Ints, penalty: float) -> Quadratic:
     order = problem.sets.order
-    design = np.empty((len(order), len(members)), np.float32)
+    design: Any = np.empty((len(order), len(members)), np.float32)
     for position in range(len(members)):
         values = problem.columns[members[position]]
         for row in range(len(order)):
             design[row, position] = values[order[row]]
-    curvature = information_matrix(design, problem.sets, point.hazards)  # type: ignore[arg-type]
+    factor = information_factor(design, information_steps(problem.sets, point.hazards))
+    if len(members) > problem.most_factorised:
+        return new_quadratic(factor.T.copy(), 0)
+    curvature = np.dot(factor.T, factor)
     for position in range(len(members)):
         curvature[position, position] *= 1.0 + tolerances.LASSO_PIVOT
         curvature[position, position] += penalty * problem.l2[members[position]]
-    return new_quadratic(curvature)
+    return new_quadratic(curvature, len(members))
 
 
 @kernel
 def _newton_step(
     problem: Problem, point: _Point, members: Ints, model: Quadratic, penalty: float, slack: float
 ) -> Floats:
-    work = np.empty((3, len(members)))
-    coef, slope, bound = work[0], work[1], work[2]
+    work, step = np.empty((4, len(members))), np.empty(len(members))
+    coef, slope, bound, ridge = work[0], work[1], work[2], work[3]
     for position, column in enumerate(members):
         coef[position], bound[position] = point.coef[column], penalty * problem.l1[column]
-        slope[position] = point.gradient[column] - penalty * problem.l2[column] * coef[position]
-    step = np.empty(len(members))
-    penalised_step(model, coef, slope, bound, slack, step)
+        ridge[position] = penalty * problem.l2[column]
+        slope[position] = point.gradient[column] - ridge[position] * coef[position]
+    if len(members) > problem.most_factorised:
+        free, count = np.empty(len(members), np.int64), 0
+        for position, column in enumerate(members):
+            free[count] = position
+            count += problem.free[column]
+        coordinate_step(model.curvature, free[:count], ridge, coef, slope, bound, step)
+    else:
+        penalised_step(model, coef, slope, bound, slack, step)
     return step
 
 
@@ -198,7 +211,10 @@ def follow_path(
             step = _newton_step(problem, point, members, model, penalty, 0.5 * tolerance)
             limit = penalty * _penalty_size(problem, coef, members) - loglik
             limit += tolerances.ROUNDING * (patients + abs(limit))
-            length, accepted = 1.0, False
+            longest = tolerances.LASSO_STEP
+            for change in step:
+                longest = max(longest, abs(change))
+            length, accepted = tolerances.LASSO_STEP / longest, False
             for halving in range(tolerances.STEP_HALVINGS):
                 for position in range(len(members)):
                     coef[members[position]] += (-length if halving else length) * step[position]

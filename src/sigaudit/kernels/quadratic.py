@@ -27,8 +27,7 @@ class Quadratic(NamedTuple):
 
 
 @kernel
-def new_quadratic(curvature: Floats) -> Quadratic:
-    size = len(curvature)
+def new_quadratic(curvature: Floats, size: int) -> Quadratic:
     upper = np.empty((size, size + 1 - size % 2))  # An odd width spreads a column over the cache.
     active, is_active = np.empty(size, np.int64), np.zeros(size, np.bool_)
     return Quadratic(curvature, upper, active, is_active, np.empty((5, size)))

@@ -30,10 +30,18 @@ LASSO_EXACT = 1e-9
 # ... and in the inner folds, which only choose among penalties that lie 5 to 9% apart.
 LASSO_TUNING = 1e-4
 LASSO_ITERATIONS = 200
+# Where the curvature has all but vanished, a Newton step is far too long. This is the longest.
+LASSO_STEP = 10.0
 LASSO_ROUNDS = 20
+# Coordinate descent ends at a sweep that gains this share of what its first one did.
+LASSO_PROGRESS = 1e-3
+LASSO_SWEEPS = 300
 # The share of its curvature that a column is always credited with: above single-precision noise.
 LASSO_PIVOT = 1e-6
 # A path ends when it explains this share of the deviance, and its coefficients begin to run off.
 SATURATED = 0.99
 # It also ends if no solution is found once log hazards differ by this much between patients.
 RUNAWAY = 100.0
+
+# A stagewise method stops when no gene's score is larger than this.
+FLAT_GRADIENT = 1e-8

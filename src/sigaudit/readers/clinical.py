@@ -16,7 +16,7 @@ from sigaudit.cohort.status import event_meanings
 from sigaudit.cohort.values import as_cells, fold_text, parse_number
 from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.messages import InputError, counted, examples
-from sigaudit.readers.delimited import HEAD_ROWS, Table, column_names
+from sigaudit.readers.delimited import HEAD_ROWS, Table, column_names, used_width
 from sigaudit.readers.numbers import number_style
 from sigaudit.readers.options import CohortOptions
 
@@ -59,11 +59,11 @@ class ClinicalTable:
 
 
 def read_clinical(table: Table, options: CohortOptions) -> ClinicalTable:
-    rows = [row for row in table.rows() if row]
+    rows = list(table.rows())
     wanted = {fold_text(options.time), fold_text(options.event)}
 
     def likeness(row: list[str]) -> tuple[int, bool, bool]:
-        full = 2 * sum(map(bool, row)) > max(map(len, rows[:HEAD_ROWS]))
+        full = 2 * sum(map(bool, row)) > max(map(used_width, rows[:HEAD_ROWS]))
         return len(wanted & set(map(fold_text, row))), not row[0].startswith("#"), full
 
     if not rows:
@@ -77,14 +77,14 @@ def read_clinical(table: Table, options: CohortOptions) -> ClinicalTable:
         table.name,
         table.delimiter,
         [name or f"column {place + 1}" for place, name in enumerate(names)],
-        [row + [""] * (len(names) - len(row)) for row in body],
+        [(row + [""] * len(names))[: len(names)] for row in body],
     )
     for name in (options.time, options.event):
         clinical.position(name)
-    if long := next((row for row in body if len(row) > len(names)), None):
+    if long := next((row for row in body if used_width(row) > len(names)), None):
         raise InputError(
-            f"In {table.name!r} the row of {long[0]!r} has {len(long)} cells, but the header has "
-            f"{len(names)}. Does a value hold a {table.delimiter!r} without quotes?"
+            f"In {table.name!r} the row of {long[0]!r} has {used_width(long)} cells, but the "
+            f"header has {len(names)}. Does a value hold a {table.delimiter!r} without quotes?"
         )
     return clinical
 

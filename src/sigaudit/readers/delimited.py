@@ -4,6 +4,7 @@ import csv
 import gzip
 import hashlib
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ HEAD_ROWS = 40
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 _DELIMITERS = [",", "\t", ";", "|", " "]
 _SNIFFED_CHARACTERS = 1000
+_ID_NAME = re.compile(r"(id|gene|sample|patient|probe|symbol|name|barcode|ref)s?$", re.I)
 
 
 @dataclass(frozen=True)
@@ -61,16 +63,14 @@ class Table:
         return self.text.name
 
     def rows(self, stream: TextIO | None = None) -> Iterator[list[str]]:
-        """Every row, its cells trimmed and the empty ones at its end left off."""
+        """Every row that holds anything, with its cells trimmed."""
         reader = csv.reader(
             stream or self.text.open(), delimiter=self.delimiter, skipinitialspace=True
         )
         try:
             for row in reader:
-                cells = [cell.strip() for cell in row]
-                while cells and not cells[-1]:
-                    cells.pop()
-                yield cells
+                if any(cells := [cell.strip() for cell in row]):
+                    yield cells
         except csv.Error as error:
             raise InputError(f"{self.name!r}, line {reader.line_num}: {error}.") from None
 
@@ -91,12 +91,27 @@ def open_table(path: Path) -> Table:
     return Table(text, dialect.delimiter)
 
 
+def used_width(row: list[str]) -> int:
+    """The cells up to the last that holds anything."""
+    width = len(row)
+    while width and not row[width - 1]:
+        width -= 1
+    return width
+
+
 def column_names(header: list[str], body: list[list[str]]) -> list[str]:
-    """A name, perhaps empty, for every column. R leaves the row names' column out of its header."""
-    widths = [len(row) for row in body if row]
-    if widths and max(widths) == len(header) + 1 and 2 * widths.count(max(widths)) > len(widths):
-        return ["", *header] if header[0] else [*header, ""]
-    return header
+    """A name, perhaps empty, for every column. R's header leaves out the column of row names."""
+    widths = [used_width(row) for row in body]
+    widest = max(widths, default=0)
+    if widest != len(header) + 1 or 2 * widths.count(widest) <= len(widths):
+        return header[: max(used_width(header), widest)]
+    # If the first name is that of ids, but the second column holds none, the last one is unnamed.
+    first, second = ([row[place] for row in body if len(row) > 1] for place in (0, 1))
+    numbers = 2 * sum(cell.lstrip("-")[:1].isdigit() for cell in second) > len(second)
+    names_ids = _ID_NAME.search(header[0]) and numbers and first != second
+    if not header[0] or (names_ids and not all(cell.isdigit() for cell in first)):
+        return [*header, ""]
+    return ["", *header]
 
 
 def is_row_counter(name: str, cells: list[str]) -> bool:

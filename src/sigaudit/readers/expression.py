@@ -14,7 +14,7 @@ from sigaudit.cohort.provenance import Note
 from sigaudit.cohort.values import UNKNOWN_WORDS, as_cells, fold_text, parse_number
 from sigaudit.kernels.arrays import Floats
 from sigaudit.messages import InputError, counted, examples
-from sigaudit.readers.delimited import HEAD_ROWS, Table, column_names, is_row_counter
+from sigaudit.readers.delimited import HEAD_ROWS, Table, column_names, is_row_counter, used_width
 from sigaudit.readers.numbers import NumberStyle, number_style
 from sigaudit.readers.options import CohortOptions
 
@@ -132,10 +132,10 @@ class ExpressionTable:
 
 
 def read_expression(table: Table, options: CohortOptions) -> ExpressionTable:
-    head = list(islice(filter(None, table.rows()), HEAD_ROWS))
-    width = max(map(len, head), default=0)
+    head = list(islice(table.rows(), HEAD_ROWS))
+    width = max(map(used_width, head), default=0)
     # Titles and comments fill a cell or two, and a header nearly all.
-    full = (row for row in head if len(row) > 1 and sum(map(bool, row)) >= 0.8 * (width - 1))
+    full = (row for row in head if used_width(row) > 1 and sum(map(bool, row)) >= 0.8 * (width - 1))
     header = next(full, None)
     if header is None or header is head[-1]:
         raise InputError(f"{table.name!r} has no header with rows of values below it.")
@@ -182,7 +182,8 @@ def _refuse_short_rows(table: Table, lines: TextIO, width: int) -> None:
     for line in lines:
         if 0 < line.count(table.delimiter) < width - 1:
             cells = line.split(table.delimiter)
-            if cells[1].strip('" -')[:1].isdigit():  # A footnote may hold a comma too.
+            # A footnote may hold a comma too, but no numbers.
+            if any(cell.strip('" -')[:1].isdigit() for cell in cells[1:]):
                 raise InputError(
                     f"In {table.name!r} the row of {cells[0]!r} has {len(cells):,} cells, not "
                     f"{width:,}. Is the file damaged, or its download incomplete?"

@@ -1,10 +1,12 @@
 """An expression file and a clinical file, joined into a cohort."""
 
 from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.leaks import refuse_leaks
@@ -12,8 +14,8 @@ from sigaudit.cohort.outcome import Outcome
 from sigaudit.cohort.patients import Expression, Patients
 from sigaudit.cohort.provenance import Note, Preparation, Source
 from sigaudit.cohort.split import flag_test_patients
-from sigaudit.kernels.arrays import Flags, Floats
-from sigaudit.messages import counted, examples
+from sigaudit.kernels.arrays import Flags, Floats, Ints
+from sigaudit.messages import InputError, counted, examples
 from sigaudit.readers.clinical import PatientColumns, read_clinical
 from sigaudit.readers.delimited import open_table, open_text
 from sigaudit.readers.expression import read_expression
@@ -44,6 +46,10 @@ def read_cohort(
     """
     given = {"time": time, "event": event, "covariates": covariates, "split": split, **options}
     settings = validated(CohortOptions, given, "Bad cohort option")
+    if not all(isinstance(path, str | PathLike) for path in (expression, clinical, genes or "")):
+        raise InputError(
+            "read_cohort() takes files. For data in memory, use Cohort and with_genes."
+        )
     clinical_file = open_table(Path(clinical))
     table = read_clinical(clinical_file, settings)
     names = (time, event, *settings.covariates, *([split] if split else ()))
@@ -74,15 +80,12 @@ def read_cohort(
     # A copy of the time would no longer look like one after a logarithm.
     refuse_leaks(Patients(Expression(matrix.view(), kept_ids, tuple(gene_names))), outcome)
 
-    transform = put_on_log_scale(matrix, settings.transform, log)
+    sides = _sides(columns, rows, log)
+    training = slice(None) if sides is None else sides == "train"
+    transform = put_on_log_scale(matrix, training, settings.transform, log)
     matrix, gene_names = merge_duplicates(matrix, gene_names, log)
-    fill = choose_fill(matrix, settings.fill, log)
+    fill = choose_fill(matrix, training, settings.fill, log)
     preparation = Preparation(transform, fill, time_unit=columns.time_unit())
-    sides = None
-    if split:
-        cells = columns.cells(split)
-        is_test = flag_test_patients([cells[row] for row in rows], split, settings.test_value)
-        sides = np.where(is_test, "test", "train")
     cohort = Cohort(
         Expression(matrix, kept_ids, tuple(gene_names), preparation),
         outcome.time,
@@ -104,3 +107,16 @@ def _has_expression(matrix: Floats, ids: list[str], log: list[Note]) -> Flags:
         text = f"Left out {counted(int(blank.sum()), 'patient')} with no expression values"
         log.append(Note("patients", f"{text}: {examples(np.array(ids)[blank], 3)}."))
     return ~blank
+
+
+def _sides(columns: PatientColumns, rows: Ints, log: list[Note]) -> NDArray[np.str_] | None:
+    split = columns.options.split
+    if not split:
+        return None
+    cells = np.array(columns.cells(split), object)[rows]
+    is_test = flag_test_patients(cells.tolist(), split, columns.options.test_value)
+    test, training = (examples(sorted(set(cells[side]))) for side in (is_test, ~is_test))
+    log.append(
+        Note("patients", f"In {split!r}, {test} marks test and {training} training patients.")
+    )
+    return np.where(is_test, "test", "train")

@@ -1,10 +1,14 @@
 """Put expression on the log scale, once. Each patient is transformed without the others."""
 
+from typing import TypeAlias
+
 import numpy as np
 
 from sigaudit.cohort.provenance import Fill, Note, Transform
-from sigaudit.kernels.arrays import Floats
+from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.messages import InputError, counted
+
+Rows: TypeAlias = Flags | slice
 
 LARGEST_LOG = 30.0  # 2**30 is beyond any count or intensity
 LARGEST_SCORE = 12.0  # copy-number calls and staining scores are small whole numbers
@@ -19,10 +23,12 @@ _DESCRIPTIONS: dict[Transform, str] = {
 }
 
 
-def put_on_log_scale(matrix: Floats, given: Transform | None, log: list[Note]) -> Transform:
-    """Transform `matrix` in place."""
+def put_on_log_scale(
+    matrix: Floats, training: Rows, given: Transform | None, log: list[Note]
+) -> Transform:
+    """Transform `matrix` in place, as its training rows call for."""
     low, high = float(np.nanmin(matrix)), float(np.nanmax(matrix))
-    transform = given or _likely_transform(matrix, low, high)
+    transform = given or _likely_transform(matrix[training])
     if transform != "none":
         if low < 0:
             raise InputError(f"Cannot take logarithms: expression goes down to {low:g}.")
@@ -36,7 +42,8 @@ def put_on_log_scale(matrix: Floats, given: Transform | None, log: list[Note]) -
     return transform
 
 
-def _likely_transform(matrix: Floats, low: float, high: float) -> Transform:
+def _likely_transform(matrix: Floats) -> Transform:
+    low, high = float(np.nanmin(matrix)), float(np.nanmax(matrix))
     whole = low >= 0 and not any((np.rint(row) != row)[~np.isnan(row)].any() for row in matrix)
     if max(high, -low) <= (LARGEST_SCORE if whole else LARGEST_LOG):
         return "none"
@@ -54,11 +61,11 @@ def _likely_transform(matrix: Floats, low: float, high: float) -> Transform:
     )
 
 
-def choose_fill(matrix: Floats, given: Fill | None, log: list[Note]) -> Fill:
+def choose_fill(matrix: Floats, training: Rows, given: Fill | None, log: list[Note]) -> Fill:
     """Whether a missing value stands for 'not detected', or for nothing in particular."""
     missing = np.isnan(matrix)
     share = missing.mean(axis=0)
-    fill = given or ("floor" if share.any() and _means_undetected(matrix, share) else "mean")
+    fill = given or ("floor" if share.any() and _means_undetected(matrix[training]) else "mean")
     if share.any():
         how = {
             "mean": "mean",
@@ -75,8 +82,10 @@ def choose_fill(matrix: Floats, given: Fill | None, log: list[Note]) -> Fill:
     return fill
 
 
-def _means_undetected(matrix: Floats, share: Floats) -> bool:
+def _means_undetected(matrix: Floats) -> bool:
     """No value is zero or less, and the faintest genes are the ones missing most."""
+    share = np.isnan(matrix).mean(axis=0)
+    matrix, share = matrix[:, share < 1], share[share < 1]
     if len(share) < 30 or np.nanmin(matrix) <= 0 or np.ptp(share) == 0:
         return False
     level = np.argsort(np.argsort(np.nanmean(matrix, axis=0)))

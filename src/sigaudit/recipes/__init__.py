@@ -1,20 +1,32 @@
-"""Ways to build a signature."""
+"""Ways to build a signature (docs/recipes.md)."""
 
-from collections.abc import Mapping
-from typing import Any
-
-from sigaudit.messages import InputError
+from sigaudit.recipes.best_of import BestOf
+from sigaudit.recipes.coxboost import CoxBoost
+from sigaudit.recipes.lasso import Lasso
+from sigaudit.recipes.own_command import Command
+from sigaudit.recipes.pls import PLS
 from sigaudit.recipes.recipe import Recipe
+from sigaudit.recipes.ridge import Ridge
 from sigaudit.recipes.screen_lasso import ScreenLasso
+from sigaudit.recipes.supergenes import Supergenes
+from sigaudit.recipes.superpc import SuperPC
+from sigaudit.recipes.table import RECIPES, as_recipe
+from sigaudit.recipes.tgd import TGD
 from sigaudit.recipes.top_genes import TopGenes
 
-__all__ = ["RECIPES", "Recipe", "ScreenLasso", "TopGenes", "named_recipe"]
-
-RECIPES: dict[str, type[Recipe]] = {recipe.name: recipe for recipe in (ScreenLasso, TopGenes)}
-
-
-def named_recipe(name: str, settings: Mapping[str, Any] | None = None) -> Recipe:
-    """A built-in recipe by its command-line name. Settings may be text, such as {"k": "50"}."""
-    if name not in RECIPES:
-        raise InputError(f"There is no recipe {name!r}. Choose from {', '.join(RECIPES)}.")
-    return RECIPES[name](**(settings or {}))
+__all__ = [
+    "PLS",
+    "RECIPES",
+    "TGD",
+    "BestOf",
+    "Command",
+    "CoxBoost",
+    "Lasso",
+    "Recipe",
+    "Ridge",
+    "ScreenLasso",
+    "SuperPC",
+    "Supergenes",
+    "TopGenes",
+    "as_recipe",
+]

@@ -42,6 +42,13 @@ class ScreeningRecipe(SignatureRecipe):
         training.details["genes_screened_in"] = len(genes)
         return genes
 
+    def _nearby_screens(self) -> dict[str, list[object]]:
+        if self.p is None and self.fdr is None:
+            k = self.k or self.default_k
+            return {"k": [max(k // 2, 1), max(3 * k // 4, 1), 3 * k // 2, 2 * k]}
+        setting, level = ("p", self.p) if self.fdr is None else ("fdr", self.fdr)
+        return {setting: [min(factor * (level or 1.0), 1.0) for factor in (0.5, 2.0)]}
+
     def _screening_step(self) -> str:
         tests = "Cox score tests" + (" adjusted for any covariates" if self.adjust else "")
         if self.p is None and self.fdr is None:

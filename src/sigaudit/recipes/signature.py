@@ -15,6 +15,7 @@ from sigaudit.cohort.values import frozen
 from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.kernels.columns import gather
 from sigaudit.messages import InputError
+from sigaudit.recipes.candidates import Candidates
 from sigaudit.stats.cox import weighted_sum
 
 
@@ -50,7 +51,8 @@ class Signature:
     """A frozen linear risk score. It may have no genes, and it may have no covariates.
 
     `baseline_hazard` is cumulative, at `baseline_times`, for a score of 0. `details` holds what
-    the recipe chose or counted on the way, such as the penalty.
+    the recipe chose or counted on the way, such as the penalty. Some recipes also give each gene an
+    `importance`, or keep the `candidates` that they tried, which are not saved.
     """
 
     genes: tuple[str, ...]
@@ -62,7 +64,9 @@ class Signature:
     baseline_hazard: Floats
     cutpoint: float
     preparation: Preparation
-    details: dict[str, int | float] = field(default_factory=dict)
+    details: dict[str, int | float | str] = field(default_factory=dict)
+    importance: Floats | None = None
+    candidates: Candidates | None = None
 
     def __repr__(self) -> str:
         covariates = [term.name for term in self.coding.terms]
@@ -79,7 +83,7 @@ class Signature:
 
     def risk(self, patients: Patients | Cohort) -> Floats:
         """The log relative hazard. NaN for a patient who lacks one of the model's covariates."""
-        patients = _as_patients(patients)
+        patients = as_patients(patients)
         return self.gene_score(patients) + self.clinical_score(patients)
 
     def high_risk(self, patients: Patients | Cohort) -> Flags:
@@ -116,6 +120,8 @@ class Signature:
             "hazard_ratio_per_sd": np.exp(np.clip(per_sd, -700, 700)),
             "unbounded": block.unbounded,
         }
+        if self.importance is not None:
+            columns["importance"] = self.importance
         return pd.DataFrame(columns, index=pd.Index(self.genes, name="gene"))
 
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
@@ -126,7 +132,18 @@ class Signature:
         Signatures(**{role: self}).save(path, overwrite=overwrite)
 
 
-def _as_patients(patients: Patients | Cohort) -> Patients:
+def as_patients(patients: Patients | Cohort) -> Patients:
     if isinstance(patients, Cohort):
         return patients.patients
     return patients if isinstance(patients, Patients) else Patients(patients)
+
+
+def risk_of(model: Model, patients: Patients) -> Floats:
+    """Any model's scores, checked."""
+    risk = np.asarray(model.risk(patients), np.float64)
+    if risk.shape != (len(patients),) or not np.isfinite(risk).all():
+        raise InputError(
+            f"A model must give one finite score for each patient. For {len(patients):,} it gave "
+            f"{int(np.isfinite(risk).sum()):,}, in an array of shape {risk.shape}."
+        )
+    return risk

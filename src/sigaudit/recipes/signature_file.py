@@ -54,7 +54,8 @@ class _Model(_Stored):
     cutpoint: float
     baseline_hazard: list[tuple[float, float]]
     preparation: Preparation
-    details: dict[str, int | float]
+    details: dict[str, int | float | str]
+    importance: list[float] | None = None
 
 
 class _File(_Stored):
@@ -107,6 +108,7 @@ def _store(signature: Signature) -> _Model:
         baseline_hazard=list(zip(signature.baseline_times, signature.baseline_hazard, strict=True)),
         preparation=signature.preparation,
         details=signature.details,
+        importance=None if signature.importance is None else signature.importance.tolist(),
     )
 
 
@@ -123,6 +125,7 @@ def _restore(model: _Model) -> Signature:
         cutpoint=model.cutpoint,
         preparation=model.preparation,
         details=model.details,
+        importance=None if model.importance is None else np.array(model.importance),
     )
 
 

@@ -4,6 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from sigaudit.recipes.recipe import Nearby
 from sigaudit.recipes.screening import ScreeningRecipe
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.training import Training
@@ -18,8 +19,11 @@ class TopGenes(ScreeningRecipe):
     def _build(self, training: Training, rng: np.random.Generator) -> Signature:
         genes = self._screen(training)
         if self.k is None:  # A threshold can pass thousands, far more than one model can hold.
-            genes = genes[: max(training.outcome.events - training.coding.width - 1, 0)]
+            genes = genes[: training.room_for_genes]
         return training.cox_signature(genes)
+
+    def _nearby(self) -> Nearby:
+        return self._nearby_screens()
 
     def _steps(self) -> str:
         limit = ", from the best down while it had fewer parameters than events" * (self.k is None)

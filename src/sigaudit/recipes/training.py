@@ -7,9 +7,9 @@ import numpy as np
 
 from sigaudit.cohort.coding import learn_coding
 from sigaudit.cohort.cohort import Cohort
-from sigaudit.cohort.outcome import Ties
+from sigaudit.cohort.outcome import Outcome, Ties
 from sigaudit.kernels.arrays import Flags, Floats, Ints
-from sigaudit.kernels.cox import UNBOUNDED
+from sigaudit.kernels.cox import UNBOUNDED, Maximum
 from sigaudit.recipes.signature import Block, Signature
 from sigaudit.sampling.folds import stratified_folds
 from sigaudit.stats.cox import hazard_increments, maximise
@@ -28,7 +28,7 @@ class Training:
         self.sets = cohort.outcome.risk_sets(ties)
         self.coding = learn_coding(cohort.patients.covariates, cohort.outcome)
         self.clinical = self.coding.design(cohort.patients)
-        self.details: dict[str, int | float] = {}
+        self.details: dict[str, int | float | str] = {}
 
     @cached_property
     def survey(self) -> GeneSurvey:
@@ -47,15 +47,39 @@ class Training:
             np.hstack((self.clinical, self.survey.values(genes))) if len(genes) else self.clinical
         )
 
-    def inner_folds(self, folds: int, design: Floats, rng: np.random.Generator) -> Ints:
-        """Folds for tuning that go with the patients' data, whatever order the rows came in."""
+    def usable_genes(self) -> Ints:
+        return np.flatnonzero(self.survey.usable)
+
+    @property
+    def room_for_genes(self) -> int:
+        """The most that leave an unpenalised model with fewer parameters than events."""
+        return max(self.outcome.events - self.coding.width - 1, 0)
+
+    @cached_property
+    def canonical_order(self) -> Ints:
+        """An order of the rows that goes with their data, whatever order they came in."""
+        some = self.design(self.usable_genes()[:16]).round(9)
+        return np.lexsort((*some.T, self.outcome.event, self.outcome.time))
+
+    def inner_folds(self, folds: int, rng: np.random.Generator) -> Ints:
         self.outcome.require_events(3, "tuning by cross-validation")
-        order = np.lexsort((design.sum(axis=1), self.outcome.event, self.outcome.time))
+        order, folds = self.canonical_order, min(folds, self.outcome.events)
         fold = np.empty(len(order), np.int64)
-        fold[order] = stratified_folds(
-            self.outcome.event[order], min(folds, self.outcome.events), rng
-        )
+        fold[order] = stratified_folds(self.outcome.event[order], folds, rng)
         return fold
+
+    @cached_property
+    def clinical_fit(self) -> Maximum:
+        return maximise(self.clinical, self.sets)
+
+    def weighted_signature(self, genes: Ints, weights: Floats) -> Signature:
+        """Genes with these weights, and the covariates fitted around them."""
+        genes, weights = genes[weights != 0], weights[weights != 0]
+        fit = self.clinical_fit
+        if len(genes) and self.coding.width:
+            fit = maximise(self.clinical, self.sets, offset=self.survey.values(genes) @ weights)
+        unbounded = np.append(fit.status == UNBOUNDED, np.zeros(len(genes), np.bool_))
+        return self.signature(genes, np.append(fit.coef, weights), unbounded)
 
     def cox_signature(self, genes: Ints) -> Signature:
         """The covariates and these genes in one unpenalised Cox model."""
@@ -67,26 +91,25 @@ class Training:
         width = self.coding.width
         kept = coef[width:] != 0
         genes, table = genes[kept], self.cohort.patients.table
-        values = np.ascontiguousarray(self.design(genes)[:, width:])
+        values = self.survey.values(genes) if len(genes) else self.clinical[:, :0]
         gene_block = _block(values, coef[width:][kept], unbounded[width:][kept])
         clinical_block = _block(self.clinical, coef[:width], unbounded[:width])
         risk = gene_block.score(values) + clinical_block.score(self.clinical)
         rows, increments = hazard_increments(risk, self.sets)
-        searched = self.cutpoint == "search"
         return Signature(
             genes=tuple(table.genes[gene] for gene in genes),
-            fill=self._fill(values),
+            fill=self.fill_of(values),
             gene_block=gene_block,
             coding=self.coding,
             clinical_block=clinical_block,
             baseline_times=self.outcome.time[rows],
             baseline_hazard=np.cumsum(increments),
-            cutpoint=best_cutpoint(risk, self.outcome) if searched else float(np.median(risk)),
+            cutpoint=learn_cutpoint(risk, self.outcome, self.cutpoint),
             preparation=table.preparation,
             details=dict(self.details),
         )
 
-    def _fill(self, values: Floats) -> Floats:
+    def fill_of(self, values: Floats) -> Floats:
         # Filling with the mean keeps the mean, and filling at the floor keeps the floor.
         at_floor = self.cohort.patients.table.preparation.fill == "floor"
         fill: Floats = values.min(axis=0) if at_floor else values.mean(axis=0)
@@ -95,6 +118,10 @@ class Training:
 
 def _block(values: Floats, coef: Floats, unbounded: Flags) -> Block:
     return Block(coef.copy(), values.mean(axis=0), values.std(axis=0, ddof=1), unbounded.copy())
+
+
+def learn_cutpoint(risk: Floats, outcome: Outcome, rule: Cutpoint) -> float:
+    return best_cutpoint(risk, outcome) if rule == "search" else float(np.median(risk))
 
 
 def clinical_model(cohort: Cohort, ties: Ties = "efron") -> Signature:

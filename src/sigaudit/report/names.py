@@ -11,12 +11,21 @@ QUESTIONS = {
     "added_value": "Do they add to the clinical variables?",
     "test_set": "How did it do on your test set?",
 }
-TABLES = ("concordance", "signature_genes", "clinical_effects", "permutations")
+TABLES = (
+    "concordance",
+    "signature_genes",
+    "clinical_effects",
+    "permutations",
+    "recipes",
+    "differences",
+)
+COMPARED = {"genes": "Genes alone", "combined": "With the clinical variables"}
 CURVES = ("apparent", "honest", "shuffled_apparent", "shuffled_honest")
 FIGURES = (
     *("concordance", "ladder", "rho2", "signal_shuffles"),
     *(f"curves_{name}" for name in CURVES),
     *("added_value_gain", "added_value_shuffles", "curves_test_set"),
+    *(f"recipes_{role}" for role in COMPARED),
 )
 
 

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from sigaudit import messages
 from sigaudit.report import names, text
 from sigaudit.report.chance_figures import curves_figure, shuffles_figure
+from sigaudit.report.comparison_figures import comparison_figures
 from sigaudit.report.names import Numbers
 from sigaudit.report.performance_figures import (
     concordance_figure,
@@ -21,7 +22,9 @@ from sigaudit.report.tables import csv_files
 
 
 def report_files(results: Numbers) -> dict[str, str]:
-    figures = {name: to_svg(name, draw) for name, draw in _figures(results).items()}
+    is_audit = results["kind"] == "audit"
+    drawings = _figures(results) if is_audit else comparison_figures(results)
+    figures = {name: to_svg(name, draw) for name, draw in drawings.items()}
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("sigaudit.report"),
         autoescape=True,
@@ -35,7 +38,8 @@ def report_files(results: Numbers) -> dict[str, str]:
     environment.globals.update(
         results,
         figures=figures,
-        answers={name: results[name] for name in names.QUESTIONS if results[name]},
+        answers={name: results[name] for name in names.QUESTIONS if results.get(name)},
+        compared=names.COMPARED,
         questions=names.QUESTIONS,
         headline=text.headline(results),
         cautions=text.cautions(results),
@@ -44,7 +48,9 @@ def report_files(results: Numbers) -> dict[str, str]:
         verdict_label=names.verdict_label,
     )
     return {
-        "report.html": environment.get_template("audit.html").render(),
+        "report.html": environment.get_template(
+            "audit.html" if is_audit else "compare.html"
+        ).render(),
         **{f"{name}.svg": svg for name, svg in figures.items()},
         **csv_files(results),
     }

@@ -16,67 +16,65 @@ _C_LABEL = "Concordance, C (0.5 is chance, 1 is perfect)"
 
 def concordance_figure(results: Numbers) -> Axes:
     models, test_set = present(results["concordance"]), results["test_set"]
-    axes = _rows([label for _, label, _ in models], 1.05 if test_set else 0.75)
+    axes = rows([label for _, label, _ in models], 1.05 if test_set else 0.75)
     spread = 0.32 if test_set else 0.24
     for row, (role, _, c) in enumerate(models):
-        _mark(axes, "apparent", row - spread, c["apparent"], "Apparent")
+        mark(axes, "apparent", row - spread, c["apparent"], "Apparent")
         y = row + (0.02 if test_set else spread)
-        _mark(axes, "honest", y, c["honest"], "Honest, 95% interval", (c["low"], c["high"]))
+        mark(axes, "honest", y, c["honest"], "Honest, 95% interval", (c["low"], c["high"]))
         if test_set:
             test = test_set["concordance"][role]
-            _mark(
-                axes, "test", row + spread, test["value"], "Test set", (test["low"], test["high"])
-            )
-    return _finish(_concordance_axis(axes))
+            mark(axes, "test", row + spread, test["value"], "Test set", (test["low"], test["high"]))
+    return finish(concordance_axis(axes))
 
 
 def ladder_figure(results: Numbers) -> Axes:
     rungs = {
         "apparent": "Apparent",
         "leaky": "Cross-validated,\ngenes held fixed",
-        "honest": "Honest: genes\nchosen afresh",
+        "honest": "Honest: every\nstep repeated",
     }
     ladder = results["optimism"]["ladder"]["genes"]
     rungs = {kind: label for kind, label in rungs.items() if ladder[kind] is not None}
-    axes = _rows(list(rungs.values()), 0.55)
+    axes = rows(list(rungs.values()), 0.55)
     for row, kind in enumerate(rungs):
         axes.plot([0.5, ladder[kind]], [row, row], color=_MARKS[kind][1], linewidth=1)
-        _mark(axes, kind, row, ladder[kind])
-    _concordance_axis(axes).set_xlabel("Concordance, C, of the genes alone")
+        mark(axes, kind, row, ladder[kind])
+    concordance_axis(axes).set_xlabel("Concordance, C, of the genes alone")
     return axes
 
 
 def rho2_figure(results: Numbers) -> Axes:
     models, chance = present(results["rho2"]), results["optimism"]["shuffled_rho2"]
-    axes = _rows([label for _, label, _ in models], 0.55)
+    axes = rows([label for _, label, _ in models], 0.55)
     for row, (role, _, rho2) in enumerate(models):
-        _mark(axes, "apparent", row - 0.2, rho2["apparent"], "Apparent")
-        _mark(axes, "honest", row + 0.2, rho2["honest"], "Honest")
+        mark(axes, "apparent", row - 0.2, rho2["apparent"], "Apparent")
+        mark(axes, "honest", row + 0.2, rho2["honest"], "Honest")
         if role == "genes" and chance:
             axes.barh(row + 0.2, chance["p90"], 0.36, color=CHANCE, label="Reached by chance")
     axes.set(xlim=(-0.03, 1.1), xlabel="Share of the outcome explained, ρ²")
-    return _finish(axes)
+    return finish(axes)
 
 
 def gain_figure(results: Numbers) -> Axes:
     answer, useful = results["added_value"], results["settings"]["useful_gain"]
     test = (results["test_set"] or {}).get("gain")
-    axes = _rows(["Apparent", "Honest", *["Test set"] * bool(test)], 0.55 if test else 0.8)
+    axes = rows(["Apparent", "Honest", *["Test set"] * bool(test)], 0.55 if test else 0.8)
     axes.axvline(0, color=MUTED, linewidth=0.8)
     axes.axvline(
         useful, color=MUTED, linewidth=0.8, linestyle="--", label=f"Useful gain, {useful:g}"
     )
-    _mark(axes, "apparent", 0, answer["apparent_gain"], form="+.3f")
-    _mark(axes, "honest", 1, answer["gain"], interval=(answer["low"], answer["high"]), form="+.3f")
+    mark(axes, "apparent", 0, answer["apparent_gain"], form="+.3f")
+    mark(axes, "honest", 1, answer["gain"], interval=(answer["low"], answer["high"]), form="+.3f")
     if test:
-        _mark(axes, "test", 2, test["value"], interval=(test["low"], test["high"]), form="+.3f")
+        mark(axes, "test", 2, test["value"], interval=(test["low"], test["high"]), form="+.3f")
     low, high = axes.get_xlim()
     axes.set(xlim=(low, high + 0.2 * (high - low)), xlabel="Gain in C over the clinical model")
     axes.locator_params(axis="x", nbins=6)
-    return _finish(axes)
+    return finish(axes)
 
 
-def _rows(labels: list[str], row_height: float) -> Axes:
+def rows(labels: list[str], row_height: float) -> Axes:
     axes = new_axes(1.0 + row_height * max(len(labels), 1.6))
     axes.set_yticks(range(len(labels)), labels)
     axes.set_ylim(len(labels) - 0.5, -0.5)
@@ -85,7 +83,7 @@ def _rows(labels: list[str], row_height: float) -> Axes:
     return axes
 
 
-def _mark(
+def mark(
     axes: Axes,
     kind: str,
     y: float,
@@ -112,13 +110,13 @@ def _mark(
     )
 
 
-def _concordance_axis(axes: Axes) -> Axes:
+def concordance_axis(axes: Axes) -> Axes:
     axes.axvline(0.5, color=MUTED, linewidth=0.8, linestyle="--", zorder=1)
     axes.set(xlim=(min(axes.get_xlim()[0], 0.45), 1.0), xlabel=_C_LABEL)
     return axes
 
 
-def _finish(axes: Axes) -> Axes:
+def finish(axes: Axes) -> Axes:
     """Stripes that hold each row's marks together, and one legend entry for each kind of mark."""
     for row in range(0, len(axes.get_yticks()), 2):
         axes.axhspan(row - 0.5, row + 0.5, color="#f3f5f7", linewidth=0, zorder=0)

@@ -9,6 +9,25 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
 def csv_files(results: Numbers) -> dict[str, str]:
+    tables = _audit_tables(results) if results["kind"] == "audit" else _comparison_tables(results)
+    return {f"{name}.csv": _to_csv(rows) for name, rows in tables.items() if rows}
+
+
+def _comparison_tables(results: Numbers) -> dict[str, list[Numbers]]:
+    recipes = [
+        {"recipe": recipe["label"], "model": role, **c}
+        for recipe in results["recipes"]
+        for role, _, c in present(recipe["concordance"])
+    ]
+    differences = [
+        {"model": role, **pair}
+        for role, _, found in present(results["comparison"])
+        for pair in found["differences"]
+    ]
+    return {"recipes": recipes, "differences": differences}
+
+
+def _audit_tables(results: Numbers) -> dict[str, list[Numbers]]:
     concordance = [
         {"model": role, **c, **{f"rho2_{kind}": v for kind, v in results["rho2"][role].items()}}
         for role, _, c in present(results["concordance"])
@@ -24,20 +43,19 @@ def csv_files(results: Numbers) -> dict[str, str]:
         if results[name]
         for shuffle, value in enumerate([results[name]["observed"], *results[name]["shuffled"]])
     ]
-    tables = {
+    return {
         "concordance": concordance,
         "signature_genes": genes,
-        "clinical_effects": (results["clinical_model"] or {}).get("effects"),
+        "clinical_effects": (results["clinical_model"] or {}).get("effects", []),
         "permutations": permutations,
     }
-    return {f"{name}.csv": _to_csv(rows) for name, rows in tables.items() if rows}
 
 
 def _to_csv(rows: list[Numbers]) -> str:
     out = io.StringIO()
-    writer = csv.writer(out)
-    writer.writerow(rows[0])
-    writer.writerows([_inert(value) for value in row.values()] for row in rows)
+    writer = csv.DictWriter(out, list(dict.fromkeys(name for row in rows for name in row)))
+    writer.writeheader()
+    writer.writerows({name: _inert(value) for name, value in row.items()} for row in rows)
     return out.getvalue()
 
 

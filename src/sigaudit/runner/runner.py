@@ -2,13 +2,16 @@
 
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Generic, TypeAlias, TypeVar
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import threadpool_limits
+
+from sigaudit.messages import InputError
 
 Key: TypeAlias = tuple[int, ...]
 RecordT = TypeVar("RecordT")
@@ -48,7 +51,11 @@ class Runner:
     seed: int = 0
     jobs: int | None = None
     progress: Callable[[Progress], None] | None = None
+    processes: bool = False  # for trials that spend their time in Python, or use global state
     failures: list[Failure] = field(default_factory=list, init=False)
+
+    def __reduce__(self) -> tuple[type, tuple[int]]:
+        return Runner, (self.seed,)  # A trial may refer to its runner; the display stays behind.
 
     def rng(self, stage: str, key: Key) -> np.random.Generator:
         """The stream that belongs to this stage and key, and to nothing else."""
@@ -70,8 +77,13 @@ class Runner:
         tasks = (delayed(_attempt)(stage, trial, key, self.rng(stage, key)) for key in wanted)
         self._report(Progress(stage, 0, len(keys)))
         # Kernels release the interpreter lock, so threads share one matrix and start at once.
-        workers = Parallel(self.jobs or -1, prefer="threads", return_as="generator", batch_size=1)
-        with single_threaded():
+        backend = (
+            parallel_config("loky", inner_max_num_threads=1) if self.processes else nullcontext()
+        )
+        with single_threaded(), backend:
+            workers = Parallel(
+                self.jobs or -1, prefer="threads", return_as="generator", batch_size=1
+            )
             finished: Iterator[tuple[Key, RecordT | Failure]] = workers(tasks)
             for key, result in finished:
                 if stopped:  # It was under way already. How many were depends on the workers.
@@ -106,4 +118,5 @@ def _attempt(
     except MemoryError:  # Not a property of the trial, and it would not recur on another machine.
         raise
     except Exception as error:
-        return key, Failure(stage, key, f"{type(error).__name__}: {error}")
+        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+        return key, Failure(stage, key, f"{kind}{error}")

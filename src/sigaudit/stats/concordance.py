@@ -1,6 +1,7 @@
 """Harrell's C."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -37,8 +38,10 @@ class Concordance:
 
     def gain_over(self, other: "Concordance") -> Interval:
         """The paired difference between two scores on the same patients."""
-        se = float(np.linalg.norm(self.influence - other.influence))
-        return normal_interval(self.value - other.value, se)
+        return normal_interval(self.value - other.value, self.se_against(other))
+
+    def se_against(self, other: "Concordance") -> float:
+        return float(np.linalg.norm(self.influence - other.influence))
 
 
 def harrell_c(risk: Floats, outcome: Outcome) -> Concordance:
@@ -61,3 +64,10 @@ def concordance(risk: ArrayLike, time: ArrayLike, event: ArrayLike) -> Concordan
     outcome = Outcome.checked(time, event)
     outcome.require_events(purpose="the concordance")
     return harrell_c(finite_vector(risk, "risk", len(outcome)), outcome)
+
+
+def pooled_c(folds: Iterable[Concordance]) -> float:
+    """Pairs are counted inside folds, since each fold's scores are on a scale of their own."""
+    counts = np.array([(fold.concordant + fold.tied / 2, fold.pairs) for fold in folds])
+    right, pairs = counts.reshape(-1, 2).sum(axis=0)
+    return float(right / pairs) if pairs else np.nan

@@ -43,7 +43,8 @@ def evaluate(predictor: Floats, sets: RiskSets) -> tuple[float, Hazards]:
 def hazard_increments(predictor: Floats, sets: RiskSets) -> tuple[Ints, Floats]:
     """For each event time, from the earliest: a patient with that time, and the hazard at 0."""
     increment = evaluate(predictor, sets)[1].increment
-    scaled = increment * np.exp(-hazard_shift(predictor[sets.order]))
+    # An unbounded model can leave its last patients with a hazard beyond floating point.
+    scaled = np.exp(np.minimum(np.log(increment) - hazard_shift(predictor[sets.order]), 600.0))
     return sets.order[sets.end - 1][::-1], scaled[::-1]
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from sigaudit.cohort.outcome import Outcome
@@ -69,8 +70,8 @@ def logrank(group: ArrayLike, time: ArrayLike, event: ArrayLike) -> LogRank:
     """The log-rank test of two groups."""
     outcome = Outcome.checked(time, event)
     outcome.require_events(purpose="the log-rank test")
-    labels, code = np.unique(np.asarray(group).ravel(), return_inverse=True)
-    if len(labels) != 2 or len(code) != len(outcome) or labels[1] != labels[1]:
+    code, labels = pd.factorize(np.asarray(group).ravel(), sort=True)
+    if len(labels) != 2 or len(code) != len(outcome) or code.min() < 0:
         raise InputError(
             f"group must put each of the {len(outcome):,} patients in one of two groups."
         )

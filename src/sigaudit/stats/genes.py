@@ -88,6 +88,13 @@ class GeneScreen:
         score, variance = self._scores
         return score / np.sqrt(variance)
 
+    def moderated(self) -> Floats:
+        """Score / (its standard deviation + the median of those), which plays down quiet genes."""
+        score, variance = self._scores
+        if np.isnan(variance).all():
+            return variance
+        return score / (np.sqrt(variance) + float(np.nanmedian(np.sqrt(variance))))
+
     def fits(self) -> GeneFits:
         sets, patients = self.sets, self.survey.patients
         score, variance = self._scores

@@ -25,18 +25,22 @@ class Interval(NamedTuple):
 
 
 def normal_interval(value: float, se: float) -> Interval:
-    margin = float(ndtri(0.975)) * se
+    margin = float(ndtri(0.975)) * se if se > 0 else math.nan
     return Interval(value, value - margin, value + margin)
 
 
-def cross_validation_interval(value: float, by_fold: Floats, folds: int) -> Interval:
+def cross_validation_interval(
+    value: float, by_fold: Floats, folds: int, frozen_se: float = 0.0
+) -> Interval:
     """Twice the corrected resampled variance (docs/methods.md, "Intervals").
 
-    Folds share most of their training patients, so their plain spread understates the error.
+    Folds share most of their training patients, so their plain spread understates the error. Folds
+    that keep no gene have no spread at all, so the error of the final model's score on these
+    patients, `frozen_se`, sets a floor.
     """
     runs = len(by_fold)
     if runs < 2 or np.ptp(by_fold) == 0:
         return Interval(value, math.nan, math.nan)
-    variance = 2.0 * by_fold.var(ddof=1) * (1 / runs + 1 / (folds - 1))
+    variance = 2.0 * max(by_fold.var(ddof=1) * (1 / runs + 1 / (folds - 1)), frozen_se**2)
     margin = float(stdtrit(runs - 1, 0.975)) * math.sqrt(variance)
     return Interval(value, value - margin, value + margin)

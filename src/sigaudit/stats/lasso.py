@@ -12,17 +12,18 @@ from sigaudit.cohort.outcome import Outcome, Ties
 from sigaudit.cohort.values import finite_columns, finite_vector
 from sigaudit.kernels import tolerances
 from sigaudit.kernels.arrays import Flags, Floats, Ints
-from sigaudit.kernels.cox import ALIASED, UNBOUNDED
+from sigaudit.kernels.cox import ALIASED, UNBOUNDED, standardise_sorted
 from sigaudit.kernels.lasso import Problem, follow_path
 from sigaudit.kernels.risk_sets import RiskSets
 from sigaudit.messages import InputError
 from sigaudit.stats.cox import checked_strata, evaluate, maximise
+from sigaudit.stats.tuning import has_fallen, risk_sets_among, variance_without
 
 Rule: TypeAlias = Literal["min", "1se"]
 
 PENALTIES = 100
 _STRIDE = 8  # penalties that the folds advance between looks at the cross-validated likelihood
-_DEEP_FALL, _DEEP_FALL_PER_EVENT, _SHALLOW_FALL, _LEVELLED = 25.0, 0.15, 3.0, 0.01  # log-likelihood
+_SHALLOW_FALL, _LEVELLED = 3.0, 0.01  # log-likelihood
 _NEARLY_ALL = 0.9
 _SMALLEST_ALPHA = 1e-3  # Ridge has no penalty that empties the model, so its path starts here.
 _EXCLUDED = 1e30
@@ -61,18 +62,17 @@ class ElasticNet:
         ties: Ties = "efron",
         offset: Floats | None = None,
         strata: Ints | None = None,
+        components: bool = False,
     ) -> None:
+        """With `components` the columns are uncorrelated, and are penalised on their own scale."""
+        self.components = components
         self.outcome, self.free, self.alpha, self.ties = outcome, free, alpha, ties
         self.offset = np.zeros(len(outcome)) if offset is None else offset
         self.strata = np.zeros(len(outcome), np.int64) if strata is None else strata
         self.sets = outcome.risk_sets(ties, self.strata)
         # This scale only conditions the arithmetic. Each fold's penalty uses the fold's own.
-        columns = np.subtract(design.T, design[0][:, None], order="C")
-        columns -= columns.mean(axis=1, keepdims=True)
-        self.scale = np.sqrt(np.einsum("ij,ij->i", columns, columns) / len(outcome))
-        self.scale[self.scale == 0] = 1.0
-        columns /= self.scale[:, None]
-        self.columns = columns
+        standard, self.scale = standardise_sorted(design, np.arange(len(outcome)))
+        self.columns = np.ascontiguousarray(standard.T)
 
     def penalties(self, count: int = PENALTIES, smallest: float | None = None) -> Floats:
         """From the penalty that empties the model down to the share `smallest` of it."""
@@ -93,6 +93,11 @@ class ElasticNet:
         coef, loglik, _ = _Walk(self).advance(penalties, tolerances.LASSO_EXACT)
         return LassoPath(penalties[: len(coef)], coef / self.scale, loglik)
 
+    def solve(self, penalty: float) -> Floats:
+        """The coefficients at one penalty."""
+        above = self.penalties(smallest=1e-4)[::4] if self.alpha else np.empty(0)
+        return self._reach(np.append(above[above > penalty], penalty))
+
     def tune(
         self, fold: ArrayLike, penalties: ArrayLike | None = None, *, rule: Rule = "min"
     ) -> TunedLasso:
@@ -106,34 +111,36 @@ class ElasticNet:
         if len(np.unique(fold[self.outcome.event])) < 2 or rule not in get_args(Rule):
             raise InputError("Tuning needs events in two folds or more, and rule 'min' or '1se'.")
         walks = [_Walk(self, np.flatnonzero(fold != label)) for label in labels]
-        by_fold, mean_coef = np.empty((len(walks), 0)), np.empty((0, len(self.free)))
+        by_fold = np.empty((len(walks), 0))
         for first in range(0, len(penalties), _STRIDE):
             stride = penalties[first : first + _STRIDE]
             parts = [walk.advance(stride, tolerances.LASSO_TUNING) for walk in walks]
             reached = min(len(coef) for coef, _, _ in parts)
-            if reached == 0:
-                break
-            coefs = np.array([coef[:reached] for coef, _, _ in parts])
             by_fold = np.hstack((by_fold, [(overall - own)[:reached] for _, own, overall in parts]))
-            mean_coef, curve = np.vstack((mean_coef, coefs.mean(axis=0))), by_fold.sum(axis=0)
-            entered = np.count_nonzero(coefs[:, -1]) / coefs[:, -1].size if self.alpha else 0.0
-            if any(walk.is_saturated for walk in walks) or _has_turned(
-                curve, entered, self.outcome.events
-            ):
+            if any(walk.is_saturated for walk in walks):
+                break
+            entered = np.mean([coef[-1] != 0 for coef, _, _ in parts])
+            if _has_turned(by_fold.sum(axis=0), float(entered), self.outcome.events):
                 break
 
-        best = int(np.argmax(curve))
-        if rule == "1se":
+        curve = by_fold.sum(axis=0)
+        best = int(np.argmax(curve)) if len(curve) else 0
+        if rule == "1se" and best:
             mean = curve[best] / sizes.sum()
             spread = np.average((by_fold[:, best] / sizes - mean) ** 2, weights=sizes)
             best = int(np.argmax(curve / sizes.sum() >= mean - np.sqrt(spread / (len(sizes) - 1))))
-        final = _Walk(self)
-        if best > 0:
-            final.recent[:, ~self.free] = mean_coef[best, ~self.free]
-        coef = final.advance(penalties[best : best + 1], tolerances.LASSO_EXACT)[0]
-        return TunedLasso(
-            float(penalties[best]), coef[0] / self.scale, penalties[: len(curve)], curve
-        )
+        coef = self._reach(penalties[: best + 1][::-2][::-1])
+        return TunedLasso(float(penalties[best]), coef, penalties[: len(curve)], curve)
+
+    def _reach(self, penalties: Floats) -> Floats:
+        """The exact solution at the last of these penalties, or at saturation if that comes first."""
+        walk = _Walk(self)
+        walk.advance(penalties, tolerances.LASSO_TUNING)
+        if not walk.is_saturated:
+            walk.recent[1] = walk.recent[0]  # It is to stay where it is, and not go on in a line.
+            walk.advance(penalties[-1:], tolerances.LASSO_EXACT)
+        coef: Floats = (walk.recent[0] + walk.origin) / self.scale
+        return coef
 
     def _grid(self, penalties: ArrayLike | None) -> Floats:
         grid = self.penalties() if penalties is None else finite_vector(penalties, "penalties")
@@ -149,14 +156,13 @@ class _Walk:
         self.everyone, self.size = net.sets, len(net.outcome)
         sets, variance = net.sets, np.ones(len(net.free))
         if rows is not None:
-            inner = net.outcome.take(rows).risk_sets(net.ties, net.strata[rows])
-            sets = inner._replace(order=rows[inner.order])
-            # The columns are standardised over everyone, so the few rows left out give the rest.
-            absent = np.delete(net.columns, rows, axis=1)
-            squares = self.size - np.einsum("ij,ij->i", absent, absent)
+            sets = risk_sets_among(net.outcome, rows, net.ties, net.strata)
+            if not net.components:
+                variance = variance_without(np.delete(net.columns, rows, axis=1).T, self.size)
+                variance[variance == 0] = 1.0
             self.size = len(rows)
-            variance = squares / self.size - (absent.sum(axis=1) / self.size) ** 2
-            variance[variance < 1e-10] = 1.0
+        if net.components:
+            variance = net.scale**-2
         null = maximise(net.columns[net.free].T, sets, offset=net.offset)
         l1, l2 = net.alpha * np.sqrt(variance), (1.0 - net.alpha) * variance
         l1[net.free] = np.where(null.status == ALIASED, _EXCLUDED, 0.0)
@@ -165,7 +171,8 @@ class _Walk:
         self.origin = np.zeros(len(net.free))
         self.origin[net.free] = null.coef
         offset = net.offset + null.coef @ net.columns[net.free]
-        self.problem = Problem(net.columns, offset, sets, l1, l2)
+        most = 0 if net.components else len(l1) if net.alpha == 1 else max(400, self.size)
+        self.problem = Problem(net.columns, offset, sets, l1, l2, net.free & (l1 == 0), most)
         self.recent = np.zeros((2, len(net.free)))
         self.saturated, self.is_saturated = _saturated_loglik(sets, null.loglik), False
 
@@ -181,7 +188,8 @@ class _Walk:
         self.is_saturated = bool((loglik >= self.saturated).any())
         if len(coef) < len(penalties) and not self.is_saturated:
             # Near perfect separation the hazards leave the range of floating point first.
-            self.is_saturated = np.ptp(self.recent[0] @ self.problem.columns) > tolerances.RUNAWAY
+            predictor = self.problem.offset + self.recent[0] @ self.problem.columns
+            self.is_saturated = np.ptp(predictor) > tolerances.RUNAWAY
             if not self.is_saturated:
                 raise InputError(
                     f"The lasso did not converge at penalty {penalties[len(coef)]:.3g}."
@@ -190,15 +198,10 @@ class _Walk:
 
 
 def _has_turned(curve: Floats, entered: float, events: int) -> bool:
-    """Whether smaller penalties can be spared. `entered` is the share of columns in the model.
-
-    After a screen the curve often dips before it climbs, as further genes come in. So while many
-    are still out, only a fall well beyond any such dip counts (docs/methods.md).
-    """
-    fall = curve.max() - curve[-1]
-    if entered >= _NEARLY_ALL and len(curve) > _STRIDE:
-        return bool(fall > _SHALLOW_FALL or np.ptp(curve[-_STRIDE:]) < _LEVELLED)
-    return bool(fall > _DEEP_FALL + _DEEP_FALL_PER_EVENT * events)
+    """Whether smaller penalties can be spared. `entered` is the share of columns in the model."""
+    if entered >= _NEARLY_ALL and len(curve) > _STRIDE:  # No gene is left to turn it up again.
+        return bool(curve.max() - curve[-1] > _SHALLOW_FALL or np.ptp(curve[-_STRIDE:]) < _LEVELLED)
+    return has_fallen(curve, events)
 
 
 def _saturated_loglik(sets: RiskSets, null: float) -> float:

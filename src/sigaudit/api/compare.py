@@ -1,0 +1,54 @@
+"""Compare recipes on a cohort."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from sigaudit.api.plans import analysed, make_plan
+from sigaudit.api.record import comparison_record
+from sigaudit.api.result import Comparison
+from sigaudit.api.settings import AuditSettings
+from sigaudit.audits.compare import compare_recipes
+from sigaudit.audits.performance import Performance
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.messages import InputError
+from sigaudit.recipes import as_recipe
+from sigaudit.runner.runner import Progress, single_threaded
+from sigaudit.storage import validated
+
+
+def compare(
+    cohort: Cohort,
+    recipes: Sequence[object],
+    *,
+    effort: str = "standard",
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Callable[[Progress], None] | None = None,
+) -> Comparison:
+    """Cross-validate several recipes on the same folds, which are also those of `audit`.
+
+    Gives their paired differences, and how much of the winner's C comes from being picked. With a
+    split, only the training patients are used.
+    """
+    settings = validated(AuditSettings, {"effort": effort, "seed": seed}, "Bad setting")
+    built = [as_recipe(recipe) for recipe in ([recipes] if isinstance(recipes, str) else recipes)]
+    labels = [recipe.label() for recipe in built]
+    if len(set(labels)) < max(len(labels), 2):
+        raise InputError(
+            "Give two recipes or more to compare, each with a name or settings of its own."
+        )
+
+    def show(label: str, state: Progress) -> None:
+        if progress is not None:
+            own = state.stage == "cross-validation"
+            progress(replace(state, stage=f"{state.stage} of {label}") if own else state)
+
+    cohort, processes = analysed(cohort), any(recipe.needs_processes for recipe in built)
+    plans = [
+        make_plan(cohort, recipe, settings, jobs, partial(show, label), processes=processes)
+        for recipe, label in zip(built, labels, strict=True)
+    ]
+    with single_threaded():
+        answers = compare_recipes([Performance(plan) for plan in plans])
+    return Comparison(comparison_record(cohort, settings, plans, answers))

@@ -1,0 +1,43 @@
+"""From a user's arguments to the plan that every question starts from."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from sigaudit.api.settings import AuditSettings
+from sigaudit.audits.plan import Plan
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.messages import InputError
+from sigaudit.recipes import Recipe
+from sigaudit.runner.runner import Progress, Runner
+
+
+def analysed(cohort: Cohort) -> Cohort:
+    """Complete cases in order of id, so that the order of a file's rows has no say in the folds."""
+    if not isinstance(cohort, Cohort):
+        raise InputError("The first argument must be a Cohort, from Cohort() or read_cohort().")
+    cohort = cohort.complete_cases()
+    return cohort.take(np.argsort(cohort.ids))
+
+
+def make_plan(
+    cohort: Cohort,
+    recipe: Recipe,
+    settings: AuditSettings,
+    jobs: int | None,
+    progress: Callable[[Progress], None] | None,
+    *,
+    processes: bool,
+) -> Plan:
+    if jobs is not None and jobs < 1 and jobs != -1:
+        raise InputError(f"jobs must be 1 or more, not {jobs}.")
+    training, folds = cohort.training(), settings.sizes.folds
+    purpose = f"{folds}-fold cross-validation (effort {settings.effort!r})"
+    training.outcome.require_events(folds, purpose)
+    if len(training) < 2 * folds or len(training.outcome.risk_sets().end) < 2:
+        raise InputError(
+            f"{purpose} needs at least {2 * folds} patients and two different event times. There "
+            f"are {len(training)} patients."
+        )
+    runner = Runner(settings.seed, jobs, progress, processes)
+    return Plan(training, recipe, settings.sizes, runner, settings.useful_c, settings.useful_gain)

@@ -1,0 +1,81 @@
+"""Several recipes on the same folds, and what it costs to pick the winner."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from sigaudit.audits.performance import Performance
+from sigaudit.audits.plan import Role, Summary, gene_count
+from sigaudit.audits.verdicts import too_many_failures, winner_sentence
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.recipes.best_of import BestOf
+from sigaudit.runner.runner import Results
+from sigaudit.stats.concordance import Concordance, pooled_c
+from sigaudit.stats.intervals import Interval, cross_validation_interval
+
+
+def compare_recipes(performances: list[Performance]) -> Summary:
+    """The plans must share their cohort, effort and seed, and so their folds."""
+    first = performances[0]
+    labels = [performance.plan.recipe.label() for performance in performances]
+    roles: list[Role] = [role for role in first.models if role != "clinical"]
+    chooser = BestOf(recipes=tuple(performance.plan.recipe for performance in performances))
+
+    def pick(training: Cohort, test: Cohort, rng: np.random.Generator) -> dict[Role, int]:
+        cohorts = {"genes": training.without_covariates(), "combined": training}
+        return {role: chooser.winner(cohorts[role], rng) for role in roles}
+
+    picks = first.over_folds("picking the winner", pick)
+    every_run: list[Results[Any]] = [picks, *(performance.results for performance in performances)]
+    keys = [key for key in picks.records if all(key in run.records for run in every_run)]
+    withheld = next(filter(None, map(too_many_failures, every_run)), None)
+
+    def folds_of(recipe: int, role: Role) -> list[Concordance]:
+        return [performances[recipe].results.records[key].concordance[role] for key in keys]
+
+    def difference(one: list[Concordance], other: list[Concordance]) -> Interval:
+        gaps = np.array([a.value - b.value for a, b in zip(one, other, strict=True) if a.pairs])
+        gap = pooled_c(one) - pooled_c(other)
+        return cross_validation_interval(gap, gaps, first.plan.effort.folds)
+
+    comparisons: Summary = {"genes": None, "combined": None}
+    for role in roles:
+        folds = [folds_of(recipe, role) for recipe in range(len(labels))]
+        ranking = np.argsort([-pooled_c(own) for own in folds], kind="stable").tolist()
+        picked = [picks.records[key][role] for key in keys]
+        nested = [folds[recipe][place] for place, recipe in enumerate(picked)]
+        claimed, honest = pooled_c(folds[ranking[0]]), pooled_c(nested)
+        lead = difference(folds[ranking[0]], folds[ranking[1]])
+        sentence = winner_sentence(labels[ranking[0]], labels[ranking[1]], lead, claimed, honest)
+        comparisons[role] = {
+            "summary": withheld or sentence,
+            "winner": None if withheld else labels[ranking[0]],
+            "winner_c": claimed,
+            "picking_c": honest,
+            "cost": difference(folds[ranking[0]], nested)._asdict(),
+            "times_picked": {label: picked.count(recipe) for recipe, label in enumerate(labels)},
+            "differences": [
+                {
+                    "first": labels[a],
+                    "second": labels[b],
+                    **difference(folds[a], folds[b])._asdict(),
+                }
+                for a, b in combinations(ranking, 2)
+            ],
+        }
+    return {
+        "recipes": [_recipe(performance) for performance in performances],
+        "comparison": comparisons,
+    }
+
+
+def _recipe(performance: Performance) -> Summary:
+    recipe = performance.plan.recipe
+    return {
+        "label": recipe.label(),
+        "settings": recipe.settings(),
+        "description": recipe.describe(),
+        "genes": gene_count(performance.models["genes"]),
+        "concordance": performance.concordance_summaries(),
+    }

@@ -1,0 +1,91 @@
+"""Try several recipes and keep the winner, as researchers do."""
+
+from dataclasses import replace
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import Field, InstanceOf, field_serializer, field_validator
+
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.recipes.recipe import Folds, Recipe, Seed
+from sigaudit.recipes.screen_lasso import ScreenLasso
+from sigaudit.recipes.signature import Model, Signature, risk_of
+from sigaudit.recipes.top_genes import TopGenes
+from sigaudit.recipes.training import Training
+from sigaudit.sampling.folds import hold_out
+from sigaudit.stats.concordance import harrell_c, pooled_c
+
+
+class BestOf(Recipe):
+    """The recipe with the best C on the training patients: cross-validated, or `by` "apparent".
+
+    `recipes` holds recipes or their names, such as "top-genes:k=50".
+    """
+
+    name: ClassVar[str] = "best-of"
+    recipes: tuple[InstanceOf[Recipe], ...] = Field(
+        default_factory=lambda: (ScreenLasso(), TopGenes()), min_length=2
+    )
+    by: Literal["cross-validation", "apparent"] = "cross-validation"
+    folds: Folds = 5
+
+    @field_validator("recipes", mode="before")
+    @classmethod
+    def _as_recipes(cls, recipes: Any) -> list[Recipe]:
+        from sigaudit.recipes.table import as_recipe  # That table lists this recipe too.
+
+        if isinstance(recipes, str):
+            recipes = recipes.split(",")
+        if not isinstance(recipes, list | tuple):
+            raise ValueError("give a list of recipes")
+        return [as_recipe(recipe) for recipe in recipes]
+
+    @field_serializer("recipes")
+    def _their_settings(self, recipes: tuple[Recipe, ...]) -> list[dict[str, Any]]:
+        return [recipe.settings() for recipe in recipes]
+
+    @property
+    def needs_processes(self) -> bool:
+        return any(recipe.needs_processes for recipe in self.recipes)
+
+    def label(self) -> str:
+        return f"best-of({', '.join(recipe.label() for recipe in self.recipes)})"
+
+    def winner(self, cohort: Cohort, rng: np.random.Generator) -> int:
+        """Its position in `recipes`. A tie goes to the earlier one."""
+        training = self._training(cohort)
+        parts = [(training.cohort, training.cohort)]
+        if self.by == "cross-validation":
+            fold = training.inner_folds(self.folds, rng)
+            parts = [hold_out(training.cohort, fold == label) for label in np.unique(fold)]
+        merits = [
+            pooled_c(
+                harrell_c(risk_of(recipe.fit(rest, seed=rng), held.patients), held.outcome)
+                for rest, held in parts
+            )
+            for recipe in self.recipes
+        ]
+        return int(np.argmax(merits))
+
+    def fit_on(self, chosen: Signature, cohort: Cohort, *, seed: Seed = 0) -> Signature | None:
+        winner = next(r for r in self.recipes if r.label() == chosen.details["winner"])
+        return winner.fit_on(chosen, cohort, seed=seed)
+
+    def neighbours(self) -> list[Self]:
+        fewer = [(*self.recipes[:k], *self.recipes[k + 1 :]) for k in range(len(self.recipes))]
+        other = "apparent" if self.by == "cross-validation" else "cross-validation"
+        return [self.changed(by=other), *(self.changed(recipes=r) for r in fewer if len(r) > 1)]
+
+    def _build(self, training: Training, rng: np.random.Generator) -> Model:
+        winner = self.recipes[self.winner(training.cohort, rng)]
+        model = winner.changed(cutpoint=self.cutpoint).fit(training.cohort, seed=rng)
+        if isinstance(model, Signature):
+            return replace(model, details={**model.details, "winner": winner.label()})
+        return model
+
+    def _steps(self) -> str:
+        merit = "apparent" if self.by == "apparent" else f"{self.folds}-fold cross-validated"
+        steps = " ".join(f"({k}) {recipe._steps()}" for k, recipe in enumerate(self.recipes, 1))
+        return (
+            f"Of {len(self.recipes)} procedures, the one with the best {merit} C was kept. {steps}"
+        )

@@ -1,0 +1,59 @@
+"""Likelihood-based boosting with mandatory covariates (Binder and Schumacher)."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from sigaudit.kernels import tolerances
+from sigaudit.kernels.arrays import Floats, Ints
+from sigaudit.kernels.information import information_factor, information_steps
+from sigaudit.recipes.recipe import Count, Nearby, Positive
+from sigaudit.recipes.stagewise import StagewiseRecipe
+from sigaudit.recipes.training import NO_GENES
+from sigaudit.stats.lockstep import FoldedGenes, Stage
+
+PENALTY_PER_EVENT = 9
+
+
+class CoxBoost(StagewiseRecipe):
+    """Each step moves the gene with the best penalised score test by a penalised Newton step.
+
+    `penalty` is as in R's CoxBoost. Its default, 9 × events, goes a tenth of the way each step.
+    """
+
+    name: ClassVar[str] = "coxboost"
+    penalty: Positive | None = None
+    most_steps: Count = 100
+
+    def _step(
+        self, genes: FoldedGenes, model: int, stage: Stage, scores: Floats
+    ) -> tuple[Ints, Floats]:
+        # R standardises with the divisor n - 1, which on this scale is a slightly larger penalty.
+        penalty = (self.penalty or PENALTY_PER_EVENT * stage.events) * stage.size / (stage.size - 1)
+        steps = information_steps(stage.sets, stage.hazards)
+
+        def stiffness(among: Ints) -> Floats:
+            factor = information_factor(genes.values(model, among)[stage.sets.order], steps)
+            total: Floats = np.einsum("ij,ij->j", factor, factor) + penalty
+            return total
+
+        squares = scores * scores
+        leader = np.array([squares.argmax()])
+        if squares[leader[0]] < tolerances.FLAT_GRADIENT**2:
+            return NO_GENES, np.zeros(0)
+        # Information is never negative, so only these genes can beat the one with the top score.
+        rivals = np.flatnonzero(
+            squares >= penalty * squares[leader] / stiffness(leader) * (1 - 1e-12)
+        )
+        divisor = stiffness(rivals)
+        best = np.argmax(squares[rivals] / divisor, keepdims=True)
+        return rivals[best], scores[rivals[best]] / divisor[best]
+
+    def _nearby(self) -> Nearby:
+        penalties = [] if self.penalty is None else [self.penalty / 2, self.penalty * 2]
+        limits = [max(self.most_steps // 2, 1), self.most_steps * 2] if self._is_tuned else []
+        return {"penalty": penalties, "most_steps": limits, **self._nearby_steps()}
+
+    def _steps(self) -> str:
+        penalty = f"{self.penalty:g}" if self.penalty else f"{PENALTY_PER_EVENT} × events"
+        return f"Likelihood-based boosting (penalty {penalty}) ran on all genes {self._stopping()}."

@@ -1,0 +1,155 @@
+"""The user's own recipe as a program, such as an R script (docs/own-code.md)."""
+
+import csv
+import io
+import os
+import signal
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import ClassVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from pydantic import Field
+
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.cohort.patients import Expression, Patients
+from sigaudit.cohort.values import parse_number
+from sigaudit.kernels.arrays import Floats
+from sigaudit.messages import InputError
+from sigaudit.recipes.learners import new_seed
+from sigaudit.recipes.own_python import OwnRecipe
+from sigaudit.recipes.recipe import Positive
+from sigaudit.recipes.signature import Model, as_patients
+from sigaudit.recipes.training import Training
+
+# Writing numbers as text is the slow part, so each patient's are written once for a whole audit.
+_LINES: WeakKeyDictionary[Expression, dict[int, str]] = WeakKeyDictionary()
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class Command(OwnRecipe):
+    """Runs `command` with three more arguments: train.csv, test.csv and the scores file to write.
+
+    `command` is a list of words, and no shell sees it. `timeout` is in seconds for each run.
+    """
+
+    name: ClassVar[str] = "command"
+    title: str = "an external program"
+    command: tuple[str, ...] = Field(min_length=1, exclude=True)
+    timeout: Positive = 600.0
+
+    def _build(self, training: Training, rng: np.random.Generator) -> Model:
+        return _Program(self, training, new_seed(rng))
+
+
+class _Program:
+    """A program keeps no model, so scoring runs it again: with the same patients and seed."""
+
+    def __init__(self, recipe: Command, training: Training, seed: int) -> None:
+        self.recipe, self.coding, self.seed = recipe, training.coding, seed
+        self.cohort = training.cohort.take(training.canonical_order)
+        self._scores: dict[tuple[Expression, int, bytes], float] = {}
+
+    def risk(self, patients: Patients | Cohort) -> Floats:
+        patients = as_patients(patients)
+        keys = self._keys(patients)
+        if not all(key in self._scores for key in keys):
+            # The questions also need the training patients' scores, so one run gives both.
+            own = self.cohort.patients
+            lines = dict(zip(self._keys(own), self._lines(own), strict=True))
+            lines.update(zip(keys, self._lines(patients), strict=True))
+            self._scores = dict(zip(lines, self._run(list(lines.values())), strict=True))
+        return np.array([self._scores[key] for key in keys])
+
+    def _keys(self, patients: Patients) -> list[tuple[Expression, int, bytes]]:
+        rows = zip(patients.rows.tolist(), self.coding.design(patients), strict=True)
+        return [(patients.table, row, design.tobytes()) for row, design in rows]
+
+    def _lines(self, patients: Patients) -> Iterator[str]:
+        if patients.genes != self.cohort.genes:
+            patients = patients.with_genes(self.cohort.genes)
+        written = _LINES.setdefault(patients.table, {})
+        for row, design in zip(patients.rows.tolist(), self.coding.design(patients), strict=True):
+            if row not in written:
+                written[row] = _cells(patients.table.matrix[row])
+            yield _cells(design) + written[row]
+
+    def _run(self, test_lines: list[str]) -> list[float]:
+        names = io.StringIO()
+        csv.writer(names, lineterminator="\n").writerow(
+            [*self.coding.column_names(), *self.cohort.genes]
+        )
+        outcome = zip(self.cohort.time.tolist(), self.cohort.event.tolist(), strict=True)
+        training = zip(outcome, self._lines(self.cohort.patients), strict=True)
+        with tempfile.TemporaryDirectory(prefix="sigaudit-") as folder:
+            train, test, scores = (
+                Path(folder, f"{name}.csv") for name in ("train", "test", "scores")
+            )
+            with train.open("w", encoding="utf-8") as file:
+                file.write(f"time,event,{names.getvalue()}")
+                file.writelines(f"{time},{event:d}{line}\n" for (time, event), line in training)
+            with test.open("w", encoding="utf-8") as file:
+                file.write(names.getvalue())
+                file.writelines(f"{line[1:]}\n" for line in test_lines)
+            self._execute([*self.recipe.command, str(train), str(test), str(scores)])
+            return self._read(scores, len(test_lines))
+
+    def _execute(self, command: list[str]) -> None:
+        facts = {"SIGAUDIT_SEED": str(self.seed), "SIGAUDIT_COVARIATES": str(self.coding.width)}
+        # A file and not a pipe, which a program's own children could hold open after it is stopped.
+        with tempfile.TemporaryFile() as output:
+            try:
+                process = subprocess.Popen(
+                    command,
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=output,
+                    env={**os.environ, **_ONE_THREAD, **facts},
+                    start_new_session=True,
+                )
+            except OSError as error:
+                raise InputError(f"Cannot run {command[0]!r}: {error.strerror}.") from None
+            try:
+                status = process.wait(self.recipe.timeout)
+                problem = f"failed with status {status}" if status else None
+            except subprocess.TimeoutExpired:
+                problem = f"timed out after {self.recipe.timeout:g} seconds (--set timeout=...)"
+            finally:
+                _stop(process)
+            output.seek(max(output.seek(0, os.SEEK_END) - 600, 0))
+            said = " ".join(output.read().decode(errors="replace").split())
+        if problem:
+            raise InputError(f"{self.recipe.title} {problem}. It said: {said or 'nothing'}")
+
+    def _read(self, path: Path, count: int) -> list[float]:
+        """The last cell of each line. A header and R's row numbers are passed over."""
+        lines = (
+            path.read_text(encoding="utf-8", errors="replace").split("\n") if path.is_file() else []
+        )
+        cells = [
+            line.replace(",", " ").split()[-1].strip('"') for line in lines if line.strip(", ")
+        ]
+        numbers = [parse_number(cell) for cell in cells[-count:]]
+        written = sum(parse_number(cell) is not None for cell in cells)
+        if len(cells) not in (count, count + 1) or None in numbers:
+            raise InputError(
+                f"{self.recipe.title} must write {count:,} finite scores, one a line in the order "
+                f"of the test file. It wrote {written:,}."
+            )
+        return [number for number in numbers if number is not None]
+
+
+def _cells(values: Floats) -> str:
+    return "".join(f",{value!r}" for value in values.tolist()).replace("nan", "NA")
+
+
+def _stop(process: "subprocess.Popen[bytes]") -> None:
+    if hasattr(os, "killpg"):
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+    process.wait()

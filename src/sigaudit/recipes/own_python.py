@@ -1,0 +1,110 @@
+"""The user's own recipe in Python: a function, or a scikit-learn-style estimator."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.cohort.patients import Patients
+from sigaudit.kernels.arrays import Floats
+from sigaudit.kernels.columns import gather
+from sigaudit.messages import InputError
+from sigaudit.recipes.learners import Learnt, fitted_copy, new_seed, own_code
+from sigaudit.recipes.recipe import Recipe
+from sigaudit.recipes.signature import Model, Signature, as_patients
+from sigaudit.recipes.training import NO_GENES, Training
+
+
+class OwnRecipe(Recipe):
+    """Runs the user's code. A study file records its title, and can never start it."""
+
+    title: str
+
+    def label(self) -> str:
+        return self.title
+
+    def _steps(self) -> str:
+        return f"The model was built by the authors' own code ({self.title})."
+
+
+class Function(OwnRecipe):
+    """`build(cohort)` returns a model: a function of patients, or anything with `risk(patients)`.
+
+    If `build` has a parameter `seed`, it is given one.
+    """
+
+    name: ClassVar[str] = "function"
+    build: Callable[..., Any] = Field(exclude=True)
+
+    @property
+    def needs_processes(self) -> bool:
+        return True
+
+    def _build(self, training: Training, rng: np.random.Generator) -> Model:
+        seed = new_seed(rng)
+        with own_code(self.title, seed):
+            seeded = {"seed": seed} if "seed" in inspect.signature(self.build).parameters else {}
+            model = self.build(training.cohort.take(training.canonical_order), **seeded)
+        if isinstance(model, Signature):
+            return model
+        score = getattr(model, "risk", model)
+        if not callable(score):
+            raise InputError(
+                f"{self.title} must return a function of patients, or an object with "
+                f"risk(patients). It returned {type(model).__name__}."
+            )
+        return _Scorer(score, self.title, seed)
+
+
+@dataclass(frozen=True, eq=False)
+class _Scorer:
+    score: Callable[[Patients], Any]
+    title: str
+    seed: int
+
+    def risk(self, patients: Patients | Cohort) -> Floats:
+        patients = as_patients(patients)
+        with own_code(self.title, self.seed):
+            scores = self.score(patients)
+            if isinstance(scores, pd.Series) and set(scores.index) == set(patients.ids):
+                scores = scores[patients.ids]
+            return np.asarray(scores, np.float64).ravel()
+
+
+class Estimator(OwnRecipe):
+    """A copy of `estimator` is fitted to a table of the coded covariates, then the usable genes.
+
+    Missing expression is filled from the training patients. `y` is scikit-survival's.
+    """
+
+    name: ClassVar[str] = "estimator"
+    estimator: Any = Field(exclude=True)
+
+    @property
+    def needs_processes(self) -> bool:
+        return True
+
+    def _build(self, training: Training, rng: np.random.Generator) -> Model:
+        genes, coding = training.usable_genes(), training.coding
+        if len(genes) == 0:
+            return training.cox_signature(NO_GENES)
+        names = [training.cohort.genes[gene] for gene in genes]
+        fill = training.fill_of(training.survey.values(genes))
+
+        def features(patients: Patients) -> pd.DataFrame:
+            values = gather(
+                patients.table.matrix, patients.rows, patients.table.columns(names), fill
+            )
+            columns = [*coding.column_names(), *names]
+            return pd.DataFrame(np.hstack((coding.design(patients), values)), columns=columns)
+
+        cohort = training.cohort.take(training.canonical_order)
+        fitted = fitted_copy(
+            self.estimator, features(cohort.patients), cohort.outcome, new_seed(rng)
+        )
+        return Learnt(fitted, features)

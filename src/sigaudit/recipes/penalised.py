@@ -1,0 +1,73 @@
+"""The step that the recipes with an elastic-net penalty share."""
+
+import numpy as np
+
+from sigaudit.kernels.arrays import Floats, Ints
+from sigaudit.kernels.cox import standardise_sorted
+from sigaudit.recipes.recipe import Folds, Positive, SignatureRecipe
+from sigaudit.recipes.signature import Signature
+from sigaudit.recipes.training import NO_GENES, Training
+from sigaudit.stats.components import Components
+from sigaudit.stats.lasso import ElasticNet, Rule
+
+_RIDGE_STEP = 0.1  # in log10 of the penalty
+
+
+class PenalisedRecipe(SignatureRecipe):
+    """`penalty` is on glmnet's scale. Without it, `folds` and `rule` choose one."""
+
+    penalty: Positive | None = None
+    folds: Folds = 10
+    rule: Rule = "min"
+
+    def _penalised(
+        self, training: Training, genes: Ints, rng: np.random.Generator, alpha: float = 1.0
+    ) -> Signature:
+        if len(genes) == 0:
+            return training.cox_signature(NO_GENES)
+        if alpha == 0:
+            return training.weighted_signature(genes, self._ridge(training, genes, rng))
+        design = training.design(genes)
+        free = np.arange(design.shape[1]) < training.coding.width
+        net = ElasticNet(design, training.outcome, free=free, alpha=alpha, ties=self.ties)
+        return training.weighted_signature(genes, self._solve(net, training, rng)[~free])
+
+    def _ridge(self, training: Training, genes: Ints, rng: np.random.Generator) -> Floats:
+        """Ridge weights lie in the span of the patients, so their components can stand in."""
+        rows = np.arange(len(training.outcome))
+        standard, sd = standardise_sorted(training.survey.values(genes), rows)
+        components = Components(standard)
+        design = np.hstack((training.clinical, components.scores))
+        free = np.arange(design.shape[1]) < training.coding.width
+        net = ElasticNet(
+            design, training.outcome, free=free, alpha=0.0, ties=self.ties, components=True
+        )
+        # From far above the largest component's variance to far below the average one's.
+        variances = components.squares / len(rows)
+        largest, smallest = np.log10([30 * variances[0], variances.mean() / 1000]).tolist()
+        penalties = 10 ** np.arange(largest, smallest, -_RIDGE_STEP, dtype=np.float64)
+        return components.weights(self._solve(net, training, rng, penalties)[~free]) / sd
+
+    def _solve(
+        self,
+        net: ElasticNet,
+        training: Training,
+        rng: np.random.Generator,
+        penalties: Floats | None = None,
+    ) -> Floats:
+        if self.penalty is not None:
+            return net.solve(self.penalty)
+        tuned = net.tune(training.inner_folds(self.folds, rng), penalties, rule=self.rule)
+        training.details["penalty"] = tuned.penalty
+        return tuned.coef
+
+    def _penalty_step(self) -> str:
+        if self.penalty is not None:
+            return f"with a penalty of {self.penalty:g}"
+        choice = {"min": "the best", "1se": "one standard error of the best"}[self.rule]
+        return f"with the penalty at {choice} {self.folds}-fold cross-validated partial likelihood"
+
+    def _nearby_penalties(self) -> dict[str, list[object]]:
+        if self.penalty is not None:
+            return {"penalty": [self.penalty / 1.5, self.penalty * 1.5]}
+        return {"rule": ["min", "1se"], "folds": [5, 10]}

@@ -1,0 +1,149 @@
+"""Pre-validated partial least squares components, joined with the covariates (Boulesteix)."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+from pydantic import field_serializer, field_validator
+
+from sigaudit.cohort.patients import Patients
+from sigaudit.kernels.arrays import Floats, Ints
+from sigaudit.kernels.columns import gather
+from sigaudit.kernels.cox import FINITE, UNBOUNDED
+from sigaudit.recipes.learners import (
+    Learnt,
+    fitted_copy,
+    is_estimator,
+    new_seed,
+    predicted_risk,
+    survival_forest,
+)
+from sigaudit.recipes.recipe import Count, Folds, Nearby, Recipe
+from sigaudit.recipes.signature import Model, Signature
+from sigaudit.recipes.training import NO_GENES, Training
+from sigaudit.stats.concordance import harrell_c, pooled_c
+from sigaudit.stats.cox import evaluate, maximise
+from sigaudit.stats.lockstep import FoldedGenes
+from sigaudit.stats.pls import pls_components
+from sigaudit.stats.tuning import risk_sets_among
+
+
+class PLS(Recipe):
+    """Up to `components` components of the genes, or of the `k` best, that predict the outcome.
+
+    The learner sees each training patient's components from the folds without them, so that they
+    do not crowd out the covariates. It is "cox", "forest" or any scikit-learn-style survival
+    estimator. The number of components, which may be 0, goes by the Cox model's AIC, the forest's
+    out-of-bag C, or another estimator's cross-validated C.
+    """
+
+    name: ClassVar[str] = "pls"
+    components: Count = 3
+    k: Count | None = None
+    learner: Any = "cox"
+    folds: Folds = 10
+
+    @field_validator("learner")
+    @classmethod
+    def _known_learner(cls, learner: object) -> object:
+        if not (is_estimator(learner) or learner in ("cox", "forest")):
+            raise ValueError("choose cox or forest or, from Python, pass a survival estimator")
+        return learner
+
+    @field_serializer("learner")
+    def _learner_name(self, learner: object) -> str:
+        return learner if isinstance(learner, str) else f"own {type(learner).__name__}"
+
+    @property
+    def needs_processes(self) -> bool:
+        return bool(self.learner != "cox")
+
+    def _build(self, training: Training, rng: np.random.Generator) -> Model:
+        genes, fold = training.usable_genes(), training.inner_folds(self.folds, rng)
+        if len(genes) == 0:
+            return training.cox_signature(NO_GENES)
+        folded = FoldedGenes(training.survey.values(genes), fold)
+        response = np.zeros((len(folded.rows), len(fold)))
+        for model, rows in enumerate(
+            folded.rows
+        ):  # Martingale residuals, which allow for censoring.
+            sets = risk_sets_among(training.outcome, rows, self.ties)
+            response[model, sets.order] = evaluate(np.zeros(len(fold)), sets)[1].residual
+        scores, weights = pls_components(folded, response, self.components, self.k)
+        prevalidated = scores[:, fold, np.arange(len(fold))].T
+        if self.learner == "cox":
+            return self._cox(training, genes, prevalidated, weights)
+        return self._learn(training, genes, prevalidated, weights, fold, new_seed(rng))
+
+    def _cox(self, training: Training, genes: Ints, scores: Floats, weights: Floats) -> Signature:
+        width, best = training.coding.width, training.clinical_fit
+        for count in range(1, self.components + 1):
+            fit = maximise(np.hstack((training.clinical, scores[:, :count])), training.sets)
+            # The first component is built to rise with the hazard; a negative slope is chance.
+            sound = fit.coef[width] > 0 and (fit.status[width:] == FINITE).all()
+            if sound and fit.loglik - len(fit.coef) > best.loglik - len(best.coef):
+                best = fit
+        count = training.details["components"] = len(best.coef) - width
+        coef = np.append(best.coef[:width], best.coef[width:] @ weights[:count])
+        unbounded = np.append(best.status[:width] == UNBOUNDED, np.zeros(len(genes), np.bool_))
+        return training.signature(genes, coef, unbounded)
+
+    def _learn(
+        self,
+        training: Training,
+        genes: Ints,
+        scores: Floats,
+        weights: Floats,
+        fold: Ints,
+        seed: int,
+    ) -> Model:
+        learner = survival_forest() if self.learner == "forest" else self.learner
+        coding, order = training.coding, training.canonical_order
+        outcome, fold = training.outcome.take(order), fold[order]
+        names = [*coding.column_names(), *(f"component_{k + 1}" for k in range(self.components))]
+        table = pd.DataFrame(np.hstack((training.clinical, scores))[order], columns=names)
+        best, best_c, best_width = None, 0.5, 0
+        for width in range(max(coding.width, 1), len(names) + 1):
+            features = table.iloc[:, :width]
+            fitted = fitted_copy(learner, features, outcome, seed)
+            c = getattr(fitted, "oob_score_", None) if self.learner == "forest" else None
+            if c is None:
+                parts = []
+                for held in (fold == label for label in np.unique(fold)):
+                    inner = fitted_copy(
+                        learner, features[~held], outcome.take(np.flatnonzero(~held)), seed
+                    )
+                    risk = predicted_risk(inner, features[held])
+                    parts.append(harrell_c(risk, outcome.take(np.flatnonzero(held))))
+                c = pooled_c(parts)
+            if c > best_c or width == coding.width:
+                best, best_c, best_width = fitted, c, width
+        if best is None:
+            return training.cox_signature(NO_GENES)
+
+        values = training.survey.values(genes)
+        fill, centre = training.fill_of(values), weights @ values.mean(axis=0)
+        gene_names = [training.cohort.genes[gene] for gene in genes]
+
+        def features_of(patients: Patients) -> pd.DataFrame:
+            columns = patients.table.columns(gene_names)
+            new = gather(patients.table.matrix, patients.rows, columns, fill) @ weights.T - centre
+            return pd.DataFrame(np.hstack((coding.design(patients), new)), columns=names).iloc[
+                :, :best_width
+            ]
+
+        return Learnt(best, features_of)
+
+    def _nearby(self) -> Nearby:
+        sizes = [200] if self.k is None else [max(self.k // 2, 1), self.k * 2]
+        counts = [max(self.components - 1, 1), self.components + 1]
+        return {"components": counts, "k": sizes, "folds": [5, 10]}
+
+    def _steps(self) -> str:
+        genes = "all genes" if self.k is None else f"the {self.k:,} best genes"
+        learners = {"cox": "a Cox model", "forest": "a random survival forest"}
+        learner = learners.get(self._learner_name(self.learner), type(self.learner).__name__)
+        return (
+            f"Up to {self.components} partial least squares components of {genes}, on martingale "
+            f"residuals, were pre-validated in {self.folds} folds and entered {learner}."
+        )

@@ -1,0 +1,128 @@
+"""The best pair of gene clusters: the recipe of Dave and others (2004)."""
+
+from dataclasses import replace
+from itertools import combinations
+from typing import Annotated, ClassVar, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.kernels.arrays import Floats, Ints
+from sigaudit.kernels.cox import UNBOUNDED, pair_likelihoods
+from sigaudit.recipes.candidates import Candidates
+from sigaudit.recipes.recipe import Nearby, Seed, SignatureRecipe
+from sigaudit.recipes.signature import Signature
+from sigaudit.recipes.training import NO_GENES, Training
+from sigaudit.stats.clusters import Cohesion, Linkage, tight_clusters
+from sigaudit.stats.cox import maximise
+from sigaudit.stats.genes import GeneScreen
+
+Size = Annotated[int, Field(ge=2)]
+
+
+class Supergenes(SignatureRecipe):
+    """Filter, cluster each sign apart, average each cluster, and fit the best pair of averages.
+
+    Genes need a score test beyond ±`z`. A cluster needs from `smallest` to `largest` genes and an
+    internal `correlation`, measured as `cohesion` says. Without `nested`, a cluster inside another
+    is left out. The signature's `candidates` holds every cluster and pair that was tried.
+    """
+
+    name: ClassVar[str] = "supergenes"
+    z: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 1.5
+    smallest: Size = 25
+    largest: Size = 50
+    correlation: Annotated[float, Field(ge=-1, le=1)] = 0.5
+    linkage: Linkage = "centroid"
+    cohesion: Cohesion = "merge"
+    nested: bool = True
+
+    @model_validator(mode="after")
+    def _sizes_in_order(self) -> Self:
+        if self.smallest > self.largest:
+            raise ValueError("smallest must not exceed largest")
+        return self
+
+    def fit_on(self, chosen: Signature, cohort: Cohort, *, seed: Seed = 0) -> Signature | None:
+        if chosen.candidates is None:
+            return None
+        table = cohort.patients.table
+        clusters = [table.columns(chosen.candidates.clusters[k]) for k in chosen.candidates.chosen]
+        return _signature(self._training(cohort), clusters)
+
+    def _build(self, training: Training, rng: np.random.Generator) -> Signature:
+        sets = training.outcome.risk_sets("breslow")  # As published.
+        z = GeneScreen(training.survey, sets, training.clinical[:, :0]).z()
+        clusters: list[Ints] = []
+        for genes in (np.flatnonzero(z > self.z), np.flatnonzero(z < -self.z)):
+            values, sizes = training.survey.values(genes), (self.smallest, self.largest)
+            found = tight_clusters(
+                values, self.linkage, sizes, self.correlation, self.cohesion, nested=self.nested
+            )
+            clusters += [genes[members] for members in found]
+
+        pairs = np.array(list(combinations(range(len(clusters)), 2)), np.int64).reshape(-1, 2)
+        logliks = pair_likelihoods(
+            training.clinical, _means(training, clusters), pairs, training.sets
+        )
+        ratios = 2.0 * np.maximum(logliks - training.clinical_fit.loglik, 0.0)
+        chosen = tuple(pairs[ratios.argmax()].tolist() if len(pairs) else range(len(clusters)))
+        training.details["genes_screened_in"] = int((np.abs(z) > self.z).sum())
+        training.details["clusters"] = len(clusters)
+        names = training.cohort.genes
+        named = tuple(tuple(names[gene] for gene in cluster) for cluster in clusters)
+        # Chi-squared on two degrees of freedom has this tail.
+        candidates = Candidates(named, pairs, np.exp(-ratios / 2), chosen)
+        return replace(_signature(training, [clusters[k] for k in chosen]), candidates=candidates)
+
+    def neighbours(self) -> list[Self]:
+        sizes = [
+            self.changed(
+                smallest=max(round(self.smallest * f), 2), largest=max(round(self.largest * f), 2)
+            )
+            for f in (0.8, 1.2)
+        ]
+        return [recipe for recipe in sizes if recipe != self] + super().neighbours()
+
+    def _nearby(self) -> Nearby:
+        return {
+            "z": [max(self.z - 0.25, 0.0), self.z + 0.25],
+            "correlation": [
+                round(max(self.correlation - 0.1, -1), 6),
+                round(min(self.correlation + 0.1, 1), 6),
+            ],
+            "linkage": ["centroid", "average", "complete"],
+            "cohesion": ["merge", "mean"],
+            "nested": [True, False],
+        }
+
+    def _steps(self) -> str:
+        return (
+            f"Genes with a Cox score beyond ±{self.z:g} were clustered on correlation "
+            f"({self.linkage} linkage), each sign apart. Every {'' if self.nested else 'maximal '}"
+            f"cluster of {self.smallest} to {self.largest} genes with a {self.cohesion} "
+            f"correlation of at least {self.correlation:g} was averaged, and the pair of averages "
+            "with the best Cox model was kept."
+        )
+
+
+def _means(training: Training, clusters: list[Ints]) -> Floats:
+    means = np.empty((len(training.outcome), len(clusters)))
+    for place, cluster in enumerate(clusters):
+        means[:, place] = training.survey.values(cluster).mean(axis=1)
+    return means
+
+
+def _signature(training: Training, clusters: list[Ints]) -> Signature:
+    if not clusters:
+        return training.cox_signature(NO_GENES)
+    fit = maximise(np.hstack((training.clinical, _means(training, clusters))), training.sets)
+    genes, width = np.unique(np.concatenate(clusters)), training.coding.width
+    shares = np.array([np.isin(genes, cluster) / len(cluster) for cluster in clusters])
+    unbounded = fit.status == UNBOUNDED
+    return training.signature(
+        genes,
+        np.append(fit.coef[:width], fit.coef[width:] @ shares),
+        np.append(unbounded[:width], unbounded[width:] @ shares > 0),
+    )
