@@ -111,19 +111,3 @@ def maximise_likelihood(columns: Floats, offset: Floats, start: Floats, sets: Ri
         for other in range(width):
             covariance[column, other] /= scale[other]
     return Maximum(coef, covariance, status, loglik)
-
-
-@kernel
-def pair_likelihoods(fixed: Floats, candidates: Floats, pairs: Ints, sets: RiskSets) -> Floats:
-    """The maximised log-likelihood of the `fixed` columns with each pair of `candidates`."""
-    size, width = fixed.shape
-    design, offset, start = np.empty((size, width + 2)), np.zeros(size), np.zeros(width + 2)
-    logliks = np.empty(len(pairs))
-    for pair in range(len(pairs)):
-        for row in range(size):
-            for column in range(width):
-                design[row, column] = fixed[row, column]
-            design[row, width] = candidates[row, pairs[pair, 0]]
-            design[row, width + 1] = candidates[row, pairs[pair, 1]]
-        logliks[pair] = maximise_likelihood(design, offset, start, sets).loglik
-    return logliks

@@ -167,12 +167,14 @@ def fit_each_gene(
     clinical_start: Floats,
     sets: RiskSets,
 ) -> tuple[Floats, Floats]:
-    """Each wanted gene's coefficient and standard error, or NaN where it did not converge.
+    """Each wanted gene's model (the covariates, then the gene) and the gene's standard error.
+
+    Both are NaN where the fit did not converge.
 
     `rows` and `clinical` are in sorted order, and `clinical` is standardised.
     """
     genes, covariates = matrix.shape[1], clinical.shape[1]
-    estimate, error = np.full(genes, math.nan), np.full(genes, math.nan)
+    estimate, error = np.full((genes, covariates + 1), math.nan), np.full(genes, math.nan)
     tile, scale, se = np.zeros((len(rows), LANES)), np.empty(LANES), np.empty(LANES)
     coef, steps = np.empty((covariates + 1, LANES)), np.empty((covariates + 1, LANES))
     totals = np.empty((_first_moment(covariates), LANES))
@@ -198,11 +200,13 @@ def fit_each_gene(
             waiting = 0
             for lane in range(width):
                 gene, moved = first + lane, 0.0
-                if wanted[gene] and math.isnan(estimate[gene]):
+                if wanted[gene] and math.isnan(error[gene]):
                     for a in range(covariates + 1):
                         moved += abs(steps[a, lane])
                     if moved <= tolerances.GENE_STEP and se[lane] < tolerances.GENE_ERROR:
-                        estimate[gene] = coef[covariates, lane] * scale[lane]
+                        for a in range(covariates + 1):
+                            estimate[gene, a] = coef[a, lane]
+                        estimate[gene, covariates] *= scale[lane]
                         error[gene] = se[lane] * scale[lane]
                     else:
                         waiting += 1

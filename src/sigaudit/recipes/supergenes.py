@@ -1,7 +1,6 @@
 """The best pair of gene clusters: the recipe of Dave and others (2004)."""
 
 from dataclasses import replace
-from itertools import combinations
 from typing import Annotated, ClassVar, Self
 
 import numpy as np
@@ -9,7 +8,8 @@ from pydantic import Field, model_validator
 
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.kernels.arrays import Floats, Ints
-from sigaudit.kernels.cox import UNBOUNDED, pair_likelihoods
+from sigaudit.kernels.cox import UNBOUNDED
+from sigaudit.kernels.pairs import pair_likelihoods
 from sigaudit.recipes.candidates import Candidates
 from sigaudit.recipes.recipe import Nearby, Seed, SignatureRecipe
 from sigaudit.recipes.signature import Signature
@@ -62,10 +62,8 @@ class Supergenes(SignatureRecipe):
             )
             clusters += [genes[members] for members in found]
 
-        pairs = np.array(list(combinations(range(len(clusters)), 2)), np.int64).reshape(-1, 2)
-        logliks = pair_likelihoods(
-            training.clinical, _means(training, clusters), pairs, training.sets
-        )
+        pairs = np.column_stack(np.triu_indices(len(clusters), 1))
+        logliks = pair_likelihoods(training.clinical, _means(training, clusters), training.sets)
         ratios = 2.0 * np.maximum(logliks - training.clinical_fit.loglik, 0.0)
         chosen = tuple(pairs[ratios.argmax()].tolist() if len(pairs) else range(len(clusters)))
         training.details["genes_screened_in"] = int((np.abs(z) > self.z).sum())

@@ -104,7 +104,7 @@ class GeneScreen:
         clinical, scale = standardise_sorted(design, sets.order)
         # A covariate that runs off to infinity has no place in the lanes' undamped steps.
         in_lanes = testable & (UNBOUNDED not in self._null.status)
-        coef, se = fit_each_gene(
+        models, se = fit_each_gene(
             patients.table.matrix,
             patients.rows[sets.order],
             self.survey.fill,
@@ -114,7 +114,7 @@ class GeneScreen:
             start * scale,
             sets,
         )
-        unbounded = np.zeros(len(coef), np.bool_)
+        coef, unbounded = models[:, -1], np.zeros(len(se), np.bool_)
         for gene in np.flatnonzero(testable & np.isnan(coef)):
             fit = maximise(np.hstack((self.clinical, self.survey.values(np.array([gene])))), sets)
             if fit.status[-1] == FINITE:
