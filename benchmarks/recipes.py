@@ -1,6 +1,6 @@
-"""Time one rebuild of each recipe, beside its peers on the same folds and penalties. One thread each.
+"""Time one rebuild of each recipe beside its peers: same folds and penalties, one thread each.
 
-python benchmarks/recipes.py [glmnet=RSCRIPT] [CoxBoost=RSCRIPT] [adelie=PYTHON] [scikit-survival=PYTHON]
+python benchmarks/recipes.py glmnet=RSCRIPT CoxBoost=RSCRIPT adelie=PYTHON scikit-survival=PYTHON
 
 Peers are given only the penalties that sigaudit tried before its curve turned, so stopping early
 earns it nothing here. One that runs past the time limit is stopped, and its ratio is a lower bound.

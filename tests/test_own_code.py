@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.stats import spearmanr
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -56,6 +57,7 @@ OWN = {
     "pipeline": make_pipeline(StandardScaler(), CoxPHSurvivalAnalysis(alpha=50)),
     "forest": RandomSurvivalForest(30, min_samples_leaf=5),
     "predicts a time": IPCRidge(alpha=50),
+    "predicts a time, nested": make_pipeline(GridSearchCV(IPCRidge(), {"alpha": [50]}, cv=2)),
     "program": python(PROGRAM),
     "pls with a forest": PLS(learner="forest"),
     "pls with an estimator": PLS(learner=CoxPHSurvivalAnalysis(alpha=1), folds=3),
@@ -99,6 +101,40 @@ def test_global_random_numbers_give_the_same_audit_for_any_jobs_and_are_put_back
     assert_array_equal(np.random.get_state()[1], state)  # noqa: NPY002
 
 
+def test_own_code_gets_its_patients_in_no_order_of_outcome():
+    times = []
+
+    def build(cohort):
+        times.append(cohort.time)
+        return lambda patients: np.zeros(len(patients))
+
+    as_recipe(build).fit(simulated(patients=400))
+    assert abs(spearmanr(times[0], np.arange(400)).statistic) < 0.15
+
+
+def test_code_that_cannot_go_to_other_processes_gets_advice(tmp_path):
+    with (tmp_path / "log").open("a") as log:
+
+        def build(cohort):
+            print(len(cohort), file=log)
+            return covariance_recipe(cohort)
+
+        with pytest.raises(sa.InputError, match="--jobs 1"):
+            sa.audit(simulated(), build, effort="quick", jobs=2)
+
+
+def test_own_code_may_be_one_of_several_recipes_and_the_winner_is_named(
+    tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path, *tables(effect=1.5))
+    Path("mine.py").write_text("def build(cohort):\n    return lambda p: p.expression['G0']\n")
+    options = "--time time --event event --effort quick --questions optimism --set by=apparent"
+    recipes = "--recipe top-genes:p=1e-99 --recipe mine.py:build"
+    assert main(f"audit expression.csv clinical.csv {options} {recipes} --out a".split()) == 0
+    assert "genes alone: mine.py:build" in " ".join(capsys.readouterr().out.split())
+
+
 def crashing(cohort):
     raise ZeroDivisionError("my own words")
 
@@ -117,7 +153,9 @@ def crashing(cohort):
             "timed out.*stuck",
         ),
         (python("pass"), "must write 120 finite scores"),
-        (python("import sys; open(sys.argv[3], 'w').write('NA\\n' * 120)"), "It wrote 0"),
+        (python("import sys; open(sys.argv[3], 'w').write('NA\\n' * 120)"), "starting 'NA'"),
+        (python("import sys; open(sys.argv[3], 'w').write('0,31\\n' * 120)"), "decimal points"),
+        (python("import sys; open(sys.argv[3], 'w').write('0.3\\n' * 121)"), "121 lines"),
         (Command(command=("no-such-program",)), "Cannot run"),
         (42, "not a recipe"),
     ],
@@ -168,6 +206,8 @@ def test_own_code_runs_from_the_command_line_and_never_from_a_study(
     assert not Path("ran").exists()
     assert main(["audit", "a/study.toml", "--recipe", own, "--out", "b"]) == 0
     assert Path("b/results.json").read_text() == Path("a/results.json").read_text()
+    Path("mine.py").write_text(Path("mine.py").read_text() + "# changed")
+    assert main(["audit", "a/study.toml", "--recipe", own, "--out", "c"]) == 2
 
 
 def has_glmnet():
@@ -203,4 +243,6 @@ def test_a_grid_search_tunes_a_recipe_and_leaves_the_original_alone():
     assert search.best_params_ == {"k": 3}
     assert len(search.best_estimator_.model_.genes) == 3
     assert recipe == TopGenes(k=20)
+    with pytest.raises(sa.InputError, match="299 columns"):
+        search.predict(expression.to_numpy()[:, 1:])
     assert clone(recipe).set_params(p=0.01) == TopGenes(p=0.01)

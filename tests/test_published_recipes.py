@@ -254,3 +254,11 @@ def test_best_of_is_fooled_by_the_apparent_c_and_not_by_cross_validation():
     cohort, recipes = simulated(effect=1.2, genes=500), [TopGenes(k=40), TopGenes(k=3)]
     assert len(BestOf(recipes=recipes, by="apparent").fit(cohort).genes) == 40
     assert BestOf(recipes=recipes).fit(cohort).details["winner"] == "top-genes:k=3"
+
+
+def test_best_of_keeps_its_winners_settings_and_passes_on_its_own():
+    best = BestOf(recipes="top-genes:k=3:cutpoint=search,top-genes:p=1e-99", ties="breslow").fit(
+        COHORT
+    )
+    alone = TopGenes(k=3, cutpoint="search", ties="breslow").fit(COHORT)
+    assert (best.cutpoint, list(best.weights)) == (alone.cutpoint, list(alone.weights))

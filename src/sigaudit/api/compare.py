@@ -13,6 +13,7 @@ from sigaudit.audits.performance import Performance
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
 from sigaudit.recipes import as_recipe
+from sigaudit.recipes.own_python import OwnRecipe
 from sigaudit.runner.runner import Progress, single_threaded
 from sigaudit.storage import validated
 
@@ -33,6 +34,9 @@ def compare(
     """
     settings = validated(AuditSettings, {"effort": effort, "seed": seed}, "Bad setting")
     built = [as_recipe(recipe) for recipe in ([recipes] if isinstance(recipes, str) else recipes)]
+    for place, recipe in enumerate(built):  # Two pipelines are both called Pipeline.
+        if isinstance(recipe, OwnRecipe) and recipe.title in (r.label() for r in built[:place]):
+            built[place] = recipe.changed(title=f"{recipe.title} ({place + 1})")
     labels = [recipe.label() for recipe in built]
     if len(set(labels)) < max(len(labels), 2):
         raise InputError(

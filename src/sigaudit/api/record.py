@@ -11,6 +11,7 @@ from sigaudit.audits.clinical import clinical_summary
 from sigaudit.audits.performance import Performance
 from sigaudit.audits.plan import ROLES, Plan, Summary
 from sigaudit.cohort.cohort import Cohort
+from sigaudit.recipes.best_of import Won
 from sigaudit.recipes.signature import Model, Signature
 from sigaudit.storage import FORMAT
 from sigaudit.version import __version__
@@ -30,6 +31,7 @@ def audit_record(
         "concordance": performance.concordance_summaries(),
         "rho2": {role: rho2.get(role) for role in ROLES},
         **answers,
+        "winners": {role: won for role, model in models.items() if (won := _winner(model))},
         "clinical_model": clinical_summary(performance),
         "signature": {role: _signature(models.get(role)) for role in ("genes", "combined")},
     }
@@ -67,6 +69,12 @@ def _record(
     }
     plain: Summary = _plain(record)
     return plain
+
+
+def _winner(model: Model) -> object:
+    if isinstance(model, Signature):
+        return model.details.get("winner")
+    return model.winner if isinstance(model, Won) else None
 
 
 def _signature(model: Model | None) -> Summary | None:

@@ -59,12 +59,14 @@ class StudyFile(_Section):
         recipe = as_recipe(own)
         if isinstance(recipe, OwnRecipe):
             plain = {
-                key: self.recipe.get(key) for key in recipe.settings().keys() - {"name", "title"}
+                key: self.recipe.get(key)
+                for key in recipe.settings().keys() - {"name", "title", "sha256"}
             }
             recipe = recipe.changed(**{key: value for key, value in plain.items() if value})
         if recipe.settings() != self.recipe:
             raise InputError(
-                f"The study was not run with {recipe.label()}, but with {self.recipe}."
+                f"{recipe.label()} is not the recipe that the study was run with, or its code has "
+                f"changed since. The study has {self.recipe}."
             )
         return recipe
 

@@ -17,10 +17,10 @@ _RUN = Parameter(group=Group("The run", sort_key=3))
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class AuditArguments:
-    recipe: Annotated[str | None, _AUDIT] = None
+    recipe: Annotated[tuple[str, ...], _AUDIT, Parameter(show_default=False)] = ()
     """How the signature is built: screen-lasso (the default), top-genes, tgd, lasso, ridge,
     coxboost, superpc, supergenes, pls or best-of. Or your own code: script.R, file.py:name, or
-    "command:program arguments".
+    "command:program arguments". If repeated, the best of them.
     """
     set: Annotated[tuple[str, ...], _AUDIT, Parameter(show_default=False)] = ()
     "A recipe setting as KEY=VALUE, such as k=50. May be repeated."
@@ -74,11 +74,11 @@ def audit(
 
     from sigaudit.api import audit as library
     from sigaudit.api.result import OUTPUT_FILES
-    from sigaudit.cli.recipe_argument import recipes_from
+    from sigaudit.cli.recipe_argument import one_recipe
     from sigaudit.readers.files import read_cohort
     from sigaudit.storage import check_room
 
-    (recipe,) = recipes_from([named or "screen-lasso"], asked.pop("set", ()))
+    recipe = one_recipe(named or ["screen-lasso"], asked.pop("set", ()))
     check_room(out, OUTPUT_FILES, overwrite=overwrite)
     with progress_display() as progress:
         if clinical is None:

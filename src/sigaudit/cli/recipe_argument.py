@@ -1,5 +1,6 @@
 """`--recipe`: a built-in recipe, or the user's own code. Only here is a name turned into code."""
 
+import hashlib
 import runpy
 import shlex
 import sys
@@ -7,8 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sigaudit.messages import InputError
-from sigaudit.recipes import Command, Recipe, as_recipe
+from sigaudit.recipes import BestOf, Command, Recipe, as_recipe
 from sigaudit.recipes.learners import own_code
+from sigaudit.recipes.own_python import OwnRecipe
 from sigaudit.recipes.table import named_recipe, parse_settings
 from sigaudit.storage import read_bytes
 
@@ -25,13 +27,22 @@ def recipes_from(texts: Sequence[str], pairs: Sequence[str]) -> list[Recipe]:
     ]
 
 
+def one_recipe(texts: Sequence[str], pairs: Sequence[str]) -> Recipe:
+    """Several recipes mean the best of them."""
+    if len(texts) == 1:
+        return recipes_from(texts, pairs)[0]
+    rule = [pair for pair in pairs if pair.startswith("by=")]
+    contenders = recipes_from(texts, [pair for pair in pairs if pair not in rule])
+    return BestOf(recipes=tuple(contenders)).changed(**parse_settings(rule))
+
+
 def _recipe(text: str) -> Recipe:
     if text.startswith("command:"):
         try:
             words = shlex.split(text.removeprefix("command:"))
         except ValueError as error:
             raise InputError(f"Cannot read the command in --recipe: {error}.") from None
-        return Command(command=tuple(words), title=" ".join(Path(word).name for word in words))
+        return Command(command=tuple(words))
     if text.casefold().endswith(".r"):
         read_bytes(Path(text))
         return Command(command=("Rscript", str(Path(text).resolve())), title=Path(text).name)
@@ -42,10 +53,11 @@ def _recipe(text: str) -> Recipe:
 
 
 def _from_python(path: Path, name: str) -> Recipe:
-    read_bytes(path)
+    digest = hashlib.sha256(read_bytes(path)).hexdigest()
     sys.path.append(str(path.resolve().parent))  # For the modules beside it.
     with own_code(path.name, 0):
         names = runpy.run_path(str(path), run_name="sigaudit_own_recipe")
     if name not in names:
         raise InputError(f"{path.name!r} defines no {name!r}.")
-    return as_recipe(names[name], f"{path.name}:{name}")
+    recipe = as_recipe(names[name], f"{path.name}:{name}")
+    return recipe.changed(sha256=digest) if isinstance(recipe, OwnRecipe) else recipe

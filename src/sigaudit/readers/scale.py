@@ -72,8 +72,9 @@ def choose_fill(matrix: Floats, training: Rows, given: Fill | None, log: list[No
             "floor": "lowest value, as missing means not detected",
         }[fill]
         text = (
-            f"{counted(int(missing.sum()), 'expression value')} ({share.mean():.1%}) missing. Each "
-            f"rebuild fills a gene from its training patients' {how}; set --fill to change that."
+            f"{counted(int(missing.sum()), 'expression value')} ({share.mean():.1%}) missing. "
+            f"Built-in recipes fill a gene from its training patients' {how}; set --fill to "
+            "change that."
         )
         log.append(Note("genes", text))
     if mostly := int((share > 0.5).sum()):

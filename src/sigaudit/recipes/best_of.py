@@ -1,19 +1,32 @@
 """Try several recipes and keep the winner, as researchers do."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, InstanceOf, field_serializer, field_validator
 
 from sigaudit.cohort.cohort import Cohort
+from sigaudit.cohort.patients import Patients
+from sigaudit.kernels.arrays import Floats
 from sigaudit.recipes.recipe import Folds, Recipe, Seed
 from sigaudit.recipes.screen_lasso import ScreenLasso
-from sigaudit.recipes.signature import Model, Signature, risk_of
+from sigaudit.recipes.signature import Model, Signature, as_patients, risk_of
 from sigaudit.recipes.top_genes import TopGenes
 from sigaudit.recipes.training import Training
 from sigaudit.sampling.folds import hold_out
 from sigaudit.stats.concordance import harrell_c, pooled_c
+
+
+@dataclass(frozen=True, eq=False)
+class Won:
+    """The winner's model, where that is not a signature and has no `details` to say who won."""
+
+    model: Model
+    winner: str
+
+    def risk(self, patients: Patients | Cohort) -> Floats:
+        return self.model.risk(as_patients(patients))
 
 
 class BestOf(Recipe):
@@ -49,7 +62,17 @@ class BestOf(Recipe):
         return any(recipe.needs_processes for recipe in self.recipes)
 
     def label(self) -> str:
-        return f"best-of({', '.join(recipe.label() for recipe in self.recipes)})"
+        own = self.changed(recipes=BestOf().recipes)
+        contenders = ", ".join(recipe.label() for recipe in self.recipes)
+        return Recipe.label(own).replace(self.name, f"{self.name}({contenders})", 1)
+
+    @property
+    def _contenders(self) -> list[Recipe]:
+        """With this recipe's `ties` and `cutpoint`, where those are not the defaults."""
+        shared = self.model_dump(include={"ties", "cutpoint"}, exclude_defaults=True)
+        return (
+            [recipe.changed(**shared) for recipe in self.recipes] if shared else list(self.recipes)
+        )
 
     def winner(self, cohort: Cohort, rng: np.random.Generator) -> int:
         """Its position in `recipes`. A tie goes to the earlier one."""
@@ -63,12 +86,12 @@ class BestOf(Recipe):
                 harrell_c(risk_of(recipe.fit(rest, seed=rng), held.patients), held.outcome)
                 for rest, held in parts
             )
-            for recipe in self.recipes
+            for recipe in self._contenders
         ]
         return int(np.argmax(merits))
 
     def fit_on(self, chosen: Signature, cohort: Cohort, *, seed: Seed = 0) -> Signature | None:
-        winner = next(r for r in self.recipes if r.label() == chosen.details["winner"])
+        winner = next(r for r in self._contenders if r.label() == chosen.details["winner"])
         return winner.fit_on(chosen, cohort, seed=seed)
 
     def neighbours(self) -> list[Self]:
@@ -77,11 +100,11 @@ class BestOf(Recipe):
         return [self.changed(by=other), *(self.changed(recipes=r) for r in fewer if len(r) > 1)]
 
     def _build(self, training: Training, rng: np.random.Generator) -> Model:
-        winner = self.recipes[self.winner(training.cohort, rng)]
-        model = winner.changed(cutpoint=self.cutpoint).fit(training.cohort, seed=rng)
+        winner = self._contenders[self.winner(training.cohort, rng)]
+        model = winner.fit(training.cohort, seed=rng)
         if isinstance(model, Signature):
             return replace(model, details={**model.details, "winner": winner.label()})
-        return model
+        return Won(model, winner.label())
 
     def _steps(self) -> str:
         merit = "apparent" if self.by == "apparent" else f"{self.folds}-fold cross-validated"

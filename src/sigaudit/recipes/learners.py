@@ -71,8 +71,9 @@ def fitted_copy(estimator: Any, features: pd.DataFrame, outcome: Outcome, seed: 
 def predicted_risk(estimator: Any, features: pd.DataFrame) -> Floats:
     with own_code(type(estimator).__name__, 0):
         predicted = np.asarray(estimator.predict(features), np.float64)
-    last = getattr(estimator, "best_estimator_", estimator)
-    last = last.steps[-1][1] if isinstance(getattr(last, "steps", None), list) else last
+    last = estimator
+    while hasattr(last, "best_estimator_") or isinstance(getattr(last, "steps", None), list):
+        last = last.best_estimator_ if hasattr(last, "best_estimator_") else last.steps[-1][1]
     # scikit-survival marks in this way the few estimators that predict a time, not a risk.
     return predicted if getattr(last, "_predict_risk_score", True) else -predicted
 

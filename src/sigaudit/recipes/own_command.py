@@ -1,25 +1,27 @@
 """The user's own recipe as a program, such as an R script (docs/own-code.md)."""
 
 import csv
+import hashlib
 import io
 import os
+import re
 import signal
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.patients import Expression, Patients
 from sigaudit.cohort.values import parse_number
 from sigaudit.kernels.arrays import Floats
-from sigaudit.messages import InputError
+from sigaudit.messages import InputError, examples
 from sigaudit.recipes.learners import new_seed
 from sigaudit.recipes.own_python import OwnRecipe
 from sigaudit.recipes.recipe import Positive
@@ -38,20 +40,28 @@ class Command(OwnRecipe):
     """
 
     name: ClassVar[str] = "command"
-    title: str = "an external program"
     command: tuple[str, ...] = Field(min_length=1, exclude=True)
     timeout: Positive = 600.0
 
+    @model_validator(mode="before")
+    @classmethod
+    def _identified(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        words = [str(word) for word in settings.get("command", ())]
+        scripts = [Path(word).read_bytes() for word in words[1:] if os.path.isfile(word)]  # noqa: PTH113
+        title = " ".join(Path(word).name for word in words)[:80]
+        digest = hashlib.sha256(b"".join(scripts)).hexdigest() if scripts else None
+        return {"title": title, "sha256": digest, **settings}
+
     def _build(self, training: Training, rng: np.random.Generator) -> Model:
-        return _Program(self, training, new_seed(rng))
+        return _Program(self, training, rng)
 
 
 class _Program:
     """A program keeps no model, so scoring runs it again: with the same patients and seed."""
 
-    def __init__(self, recipe: Command, training: Training, seed: int) -> None:
-        self.recipe, self.coding, self.seed = recipe, training.coding, seed
-        self.cohort = training.cohort.take(training.canonical_order)
+    def __init__(self, recipe: Command, training: Training, rng: np.random.Generator) -> None:
+        self.recipe, self.coding, self.seed = recipe, training.coding, new_seed(rng)
+        self.cohort = training.cohort.take(training.shuffled_order(rng))
         self._scores: dict[tuple[Expression, int, bytes], float] = {}
 
     def risk(self, patients: Patients | Cohort) -> Floats:
@@ -126,21 +136,22 @@ class _Program:
             raise InputError(f"{self.recipe.title} {problem}. It said: {said or 'nothing'}")
 
     def _read(self, path: Path, count: int) -> list[float]:
-        """The last cell of each line. A header and R's row numbers are passed over."""
-        lines = (
-            path.read_text(encoding="utf-8", errors="replace").split("\n") if path.is_file() else []
-        )
-        cells = [
-            line.replace(",", " ").split()[-1].strip('"') for line in lines if line.strip(", ")
-        ]
-        numbers = [parse_number(cell) for cell in cells[-count:]]
-        written = sum(parse_number(cell) is not None for cell in cells)
-        if len(cells) not in (count, count + 1) or None in numbers:
+        """One column of scores, perhaps under a header and after a column of row numbers."""
+        text = path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
+        lines = [re.split(r"[,\s]", line.strip()) for line in text.splitlines() if line.strip()]
+        rows = [[parse_number(cell.strip('"')) for cell in line] for line in lines]
+        if len(rows) == count + 1 and None in rows[0]:
+            rows = rows[1:]
+        scores = [row[-1] for row in rows if row[-1] is not None]
+        before = [row[:-1] for row in rows]
+        layouts = ([[]] * count, *([[first + k] for k in range(count)] for first in (0, 1)))
+        if len(scores) != count or before not in layouts:
             raise InputError(
-                f"{self.recipe.title} must write {count:,} finite scores, one a line in the order "
-                f"of the test file. It wrote {written:,}."
+                f"{self.recipe.title} must write {count:,} finite scores with decimal points, "
+                f"one a line in the order of the test file. It wrote {len(lines):,} lines, "
+                f"starting {examples(text.splitlines()[:2]) or 'with nothing'}."
             )
-        return [number for number in numbers if number is not None]
+        return scores
 
 
 def _cells(values: Floats) -> str:

@@ -23,7 +23,8 @@ from sigaudit.recipes.training import NO_GENES, Training
 class OwnRecipe(Recipe):
     """Runs the user's code. A study file records its title, and can never start it."""
 
-    title: str
+    title: str = "own code"
+    sha256: str | None = None  # of its file, so that a rerun notices a change
 
     def label(self) -> str:
         return self.title
@@ -49,7 +50,7 @@ class Function(OwnRecipe):
         seed = new_seed(rng)
         with own_code(self.title, seed):
             seeded = {"seed": seed} if "seed" in inspect.signature(self.build).parameters else {}
-            model = self.build(training.cohort.take(training.canonical_order), **seeded)
+            model = self.build(training.cohort.take(training.shuffled_order(rng)), **seeded)
         if isinstance(model, Signature):
             return model
         score = getattr(model, "risk", model)
@@ -103,7 +104,7 @@ class Estimator(OwnRecipe):
             columns = [*coding.column_names(), *names]
             return pd.DataFrame(np.hstack((coding.design(patients), values)), columns=columns)
 
-        cohort = training.cohort.take(training.canonical_order)
+        cohort = training.cohort.take(training.shuffled_order(rng))
         fitted = fitted_copy(
             self.estimator, features(cohort.patients), cohort.outcome, new_seed(rng)
         )

@@ -46,6 +46,10 @@ class PLS(Recipe):
     @field_validator("learner")
     @classmethod
     def _known_learner(cls, learner: object) -> object:
+        if isinstance(learner, str) and learner.startswith("own "):
+            raise ValueError(
+                "this was your own estimator; pass it again, as rerun(study, recipe=...)"
+            )
         if not (is_estimator(learner) or learner in ("cox", "forest")):
             raise ValueError("choose cox or forest or, from Python, pass a survival estimator")
         return learner
@@ -73,7 +77,7 @@ class PLS(Recipe):
         prevalidated = scores[:, fold, np.arange(len(fold))].T
         if self.learner == "cox":
             return self._cox(training, genes, prevalidated, weights)
-        return self._learn(training, genes, prevalidated, weights, fold, new_seed(rng))
+        return self._learn(training, genes, prevalidated, weights, fold, rng)
 
     def _cox(self, training: Training, genes: Ints, scores: Floats, weights: Floats) -> Signature:
         width, best = training.coding.width, training.clinical_fit
@@ -95,10 +99,10 @@ class PLS(Recipe):
         scores: Floats,
         weights: Floats,
         fold: Ints,
-        seed: int,
+        rng: np.random.Generator,
     ) -> Model:
         learner = survival_forest() if self.learner == "forest" else self.learner
-        coding, order = training.coding, training.canonical_order
+        coding, order, seed = training.coding, training.shuffled_order(rng), new_seed(rng)
         outcome, fold = training.outcome.take(order), fold[order]
         names = [*coding.column_names(), *(f"component_{k + 1}" for k in range(self.components))]
         table = pd.DataFrame(np.hstack((training.clinical, scores))[order], columns=names)

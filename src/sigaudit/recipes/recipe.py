@@ -15,6 +15,7 @@ from typing import (
 )
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError
 
@@ -55,6 +56,7 @@ class Recipe(BaseModel):
     cutpoint: Cutpoint = "median"
     _given: dict[str, Any] = PrivateAttr(default_factory=dict)
     _model: Model | None = PrivateAttr(None)
+    _genes: int = PrivateAttr(0)
 
     if not TYPE_CHECKING:  # Type checkers go on seeing each recipe's own settings.
 
@@ -82,7 +84,8 @@ class Recipe(BaseModel):
         if isinstance(cohort, Cohort):
             return self._build(self._training(cohort), np.random.default_rng(seed))
         outcome = _outcome_of(y)
-        self._model = self.fit(Cohort(cohort, outcome.time, outcome.event), seed=seed)
+        data = Cohort(_unlabelled(cohort), outcome.time, outcome.event)
+        self._model, self._genes = self.fit(data, seed=seed), len(data.genes)
         return self
 
     def fit_on(self, chosen: Signature, cohort: Cohort, *, seed: Seed = 0) -> Signature | None:
@@ -147,7 +150,12 @@ class Recipe(BaseModel):
         return self._model
 
     def predict(self, x: ArrayLike) -> Floats:
-        return self.model_.risk(Patients(x))
+        model, patients = self.model_, Patients(_unlabelled(x))
+        if len(patients.genes) != self._genes and not isinstance(x, pd.DataFrame):
+            raise InputError(
+                f"X has {len(patients.genes):,} columns, but had {self._genes:,} in fit."
+            )
+        return model.risk(patients)
 
     def score(self, x: ArrayLike, y: NDArray[np.void]) -> float:
         return harrell_c(self.predict(x), _outcome_of(y)).value
@@ -195,6 +203,11 @@ class SignatureRecipe(Recipe):
     def _weigh(self, training: Training, genes: Ints, rng: np.random.Generator) -> Signature:
         """The recipe's last step, on genes that are given."""
         return training.cox_signature(genes)
+
+
+def _unlabelled(x: ArrayLike) -> ArrayLike:
+    """scikit-learn goes by position, and a bootstrap sample repeats its row labels."""
+    return x.reset_index(drop=True) if isinstance(x, pd.DataFrame) else x
 
 
 def _outcome_of(y: object) -> Outcome:

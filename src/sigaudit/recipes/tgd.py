@@ -79,6 +79,10 @@ class TGD(StagewiseRecipe):
         return {"tau": taus, "genes": sizes, "refit": [False, True], **self._nearby_steps()}
 
     def _steps(self) -> str:
-        stop = f"until {self.genes:,} genes had entered" if self.genes else self._stopping()
+        stop = self._stopping()
+        if self.genes:
+            stop = (
+                f"until {self.genes:,} genes had entered, or for {self.most_steps:,} steps at most"
+            )
         refit = " Its genes were refitted in one Cox model." if self.refit else ""
         return f"Threshold gradient descent (τ = {self.tau:g}) ran on all genes {stop}.{refit}"

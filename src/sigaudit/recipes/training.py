@@ -61,6 +61,10 @@ class Training:
         some = self.design(self.usable_genes()[:16]).round(9)
         return np.lexsort((*some.T, self.outcome.event, self.outcome.time))
 
+    def shuffled_order(self, rng: np.random.Generator) -> Ints:
+        """The order for other people's code, whose own folds may be blocks of consecutive rows."""
+        return self.canonical_order[rng.permutation(len(self.outcome))]
+
     def inner_folds(self, folds: int, rng: np.random.Generator) -> Ints:
         self.outcome.require_events(3, "tuning by cross-validation")
         order, folds = self.canonical_order, min(folds, self.outcome.events)

@@ -80,7 +80,10 @@ def headline(results: Numbers) -> str:
         return text
     signature = results["signature"]["genes"]
     size = f", which kept {counted(len(signature['genes']), 'gene')}" if signature else ""
-    return f"{text} Recipe: {results['settings']['recipe_label']}{size}."
+    won = "".join(
+        f" Winner, {COMPARED[role].lower()}: {w}." for role, w in results["winners"].items()
+    )
+    return f"{text} Recipe: {results['settings']['recipe_label']}{size}.{won}"
 
 
 def cautions(results: Numbers) -> list[str]:
@@ -98,7 +101,9 @@ def cautions(results: Numbers) -> list[str]:
             "no hazard ratio, and are kept out of rho2."
         )
     if any(signature["details"].get("at_step_limit") for signature in signatures):
-        texts.append("The recipe stopped at its limit on steps. A larger most_steps may do better.")
+        texts.append(
+            "The recipe reached most_steps before its own stopping point. Consider raising it."
+        )
     if signatures and (flat := signatures[0]["details"].get("genes_flat")):
         texts.append(f"Skipped {counted(flat, 'gene')} that varied in no more than one patient.")
     return texts

@@ -2,9 +2,10 @@
 
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from itertools import takewhile
+from pickle import PicklingError
 from typing import Generic, TypeAlias, TypeVar
 
 import numpy as np
@@ -80,7 +81,7 @@ class Runner:
         backend = (
             parallel_config("loky", inner_max_num_threads=1) if self.processes else nullcontext()
         )
-        with single_threaded(), backend:
+        with single_threaded(), backend, _explain_pickling():
             workers = Parallel(
                 self.jobs or -1, prefer="threads", return_as="generator", batch_size=1
             )
@@ -105,6 +106,17 @@ class Runner:
 def single_threaded() -> threadpool_limits:
     """Keep BLAS to one thread: its sums then come out the same on any number of cores."""
     return threadpool_limits(1)
+
+
+@contextmanager
+def _explain_pickling() -> Iterator[None]:
+    try:
+        yield
+    except PicklingError as error:
+        raise InputError(
+            "The recipe holds something that cannot be sent to other processes, such as an open "
+            "file or a connection. Open it inside your function, or run with --jobs 1."
+        ) from error
 
 
 def _attempt(

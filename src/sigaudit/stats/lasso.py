@@ -133,7 +133,7 @@ class ElasticNet:
         return TunedLasso(float(penalties[best]), coef, penalties[: len(curve)], curve)
 
     def _reach(self, penalties: Floats) -> Floats:
-        """The exact solution at the last of these penalties, or at saturation if that comes first."""
+        """The exact solution at the last of these penalties, unless the path saturates first."""
         walk = _Walk(self)
         walk.advance(penalties, tolerances.LASSO_TUNING)
         if not walk.is_saturated:
