@@ -33,4 +33,5 @@ def test_a_signature_scores_as_it_did(role):
 def test_a_study_runs_with_all_its_settings():
     results = sa.rerun(FOLDER / "study.toml", jobs=1).to_dict()
     assert results["settings"]["recipe"] == STORED["settings"]["recipe"]
-    assert results["test_set"]["concordance"] == STORED["test_set"]["concordance"]
+    for role, expected in STORED["test_set"]["concordance"].items():
+        assert results["test_set"]["concordance"][role] == pytest.approx(expected, rel=1e-12)
