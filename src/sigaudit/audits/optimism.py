@@ -46,6 +46,8 @@ def _leaky_concordance(performance: Performance) -> dict[Role, float]:
         for role, model in performance.models.items()
         if role != "clinical" and isinstance(model, Signature)
     }
+    if not chosen:
+        return {}
 
     def task(training: Cohort, test: Cohort, rng: np.random.Generator) -> dict[Role, Concordance]:
         models: Models = {}

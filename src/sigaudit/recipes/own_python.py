@@ -12,7 +12,6 @@ from pydantic import Field
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Floats
-from sigaudit.kernels.columns import gather
 from sigaudit.messages import InputError
 from sigaudit.recipes.learners import Learnt, fitted_copy, new_seed, own_code
 from sigaudit.recipes.recipe import Recipe
@@ -94,15 +93,12 @@ class Estimator(OwnRecipe):
         genes, coding = training.usable_genes(), training.coding
         if len(genes) == 0:
             return training.cox_signature(NO_GENES)
-        names = [training.cohort.genes[gene] for gene in genes]
-        fill = training.fill_of(training.survey.values(genes))
+        read_genes = training.gene_reader(genes)
+        columns = [*coding.column_names(), *(training.cohort.genes[gene] for gene in genes)]
 
         def features(patients: Patients) -> pd.DataFrame:
-            values = gather(
-                patients.table.matrix, patients.rows, patients.table.columns(names), fill
-            )
-            columns = [*coding.column_names(), *names]
-            return pd.DataFrame(np.hstack((coding.design(patients), values)), columns=columns)
+            values = np.hstack((coding.design(patients), read_genes(patients)))
+            return pd.DataFrame(values, columns=columns)
 
         cohort = training.cohort.take(training.shuffled_order(rng))
         fitted = fitted_copy(

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from pydantic import field_serializer, field_validator
 
+from sigaudit.cohort.outcome import Outcome
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Floats, Ints
-from sigaudit.kernels.columns import gather
 from sigaudit.kernels.cox import FINITE, UNBOUNDED
 from sigaudit.recipes.learners import (
     Learnt,
@@ -68,9 +68,8 @@ class PLS(Recipe):
             return training.cox_signature(NO_GENES)
         folded = FoldedGenes(training.survey.values(genes), fold)
         response = np.zeros((len(folded.rows), len(fold)))
-        for model, rows in enumerate(
-            folded.rows
-        ):  # Martingale residuals, which allow for censoring.
+        # Martingale residuals, which allow for censoring.
+        for model, rows in enumerate(folded.rows):
             sets = risk_sets_among(training.outcome, rows, self.ties)
             response[model, sets.order] = evaluate(np.zeros(len(fold)), sets)[1].residual
         scores, weights = pls_components(folded, response, self.components, self.k)
@@ -110,31 +109,22 @@ class PLS(Recipe):
         for width in range(max(coding.width, 1), len(names) + 1):
             features = table.iloc[:, :width]
             fitted = fitted_copy(learner, features, outcome, seed)
-            c = getattr(fitted, "oob_score_", None) if self.learner == "forest" else None
-            if c is None:
-                parts = []
-                for held in (fold == label for label in np.unique(fold)):
-                    inner = fitted_copy(
-                        learner, features[~held], outcome.take(np.flatnonzero(~held)), seed
-                    )
-                    risk = predicted_risk(inner, features[held])
-                    parts.append(harrell_c(risk, outcome.take(np.flatnonzero(held))))
-                c = pooled_c(parts)
+            if self.learner == "forest":
+                c = fitted.oob_score_
+            else:
+                c = _cross_validated_c(learner, features, outcome, fold, seed)
             if c > best_c or width == coding.width:
                 best, best_c, best_width = fitted, c, width
         if best is None:
             return training.cox_signature(NO_GENES)
 
-        values = training.survey.values(genes)
-        fill, centre = training.fill_of(values), weights @ values.mean(axis=0)
-        gene_names = [training.cohort.genes[gene] for gene in genes]
+        read_genes = training.gene_reader(genes)
+        centre = weights @ training.survey.values(genes).mean(axis=0)
 
         def features_of(patients: Patients) -> pd.DataFrame:
-            columns = patients.table.columns(gene_names)
-            new = gather(patients.table.matrix, patients.rows, columns, fill) @ weights.T - centre
-            return pd.DataFrame(np.hstack((coding.design(patients), new)), columns=names).iloc[
-                :, :best_width
-            ]
+            components = read_genes(patients) @ weights.T - centre
+            values = np.hstack((coding.design(patients), components))
+            return pd.DataFrame(values, columns=names).iloc[:, :best_width]
 
         return Learnt(best, features_of)
 
@@ -151,3 +141,14 @@ class PLS(Recipe):
             f"Up to {self.components} partial least squares components of {genes}, on martingale "
             f"residuals, were pre-validated in {self.folds} folds and entered {learner}."
         )
+
+
+def _cross_validated_c(
+    learner: Any, features: pd.DataFrame, outcome: Outcome, fold: Ints, seed: int
+) -> float:
+    parts = []
+    for label in np.unique(fold):
+        rest, held = np.flatnonzero(fold != label), np.flatnonzero(fold == label)
+        fitted = fitted_copy(learner, features.iloc[rest], outcome.take(rest), seed)
+        parts.append(harrell_c(predicted_risk(fitted, features.iloc[held]), outcome.take(held)))
+    return pooled_c(parts)

@@ -1,5 +1,6 @@
 """What every built-in recipe learns from its training patients, and from no one else."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Literal, TypeAlias
 
@@ -8,7 +9,9 @@ import numpy as np
 from sigaudit.cohort.coding import learn_coding
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Outcome, Ties
+from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Flags, Floats, Ints
+from sigaudit.kernels.columns import gather
 from sigaudit.kernels.cox import UNBOUNDED, Maximum
 from sigaudit.recipes.signature import Block, Signature
 from sigaudit.sampling.folds import stratified_folds
@@ -102,7 +105,7 @@ class Training:
         rows, increments = hazard_increments(risk, self.sets)
         return Signature(
             genes=tuple(table.genes[gene] for gene in genes),
-            fill=self.fill_of(values),
+            fill=self._fill(values),
             gene_block=gene_block,
             coding=self.coding,
             clinical_block=clinical_block,
@@ -113,7 +116,13 @@ class Training:
             details=dict(self.details),
         )
 
-    def fill_of(self, values: Floats) -> Floats:
+    def gene_reader(self, genes: Ints) -> Callable[[Patients], Floats]:
+        """From any patients to their values of these genes, found by name and filled from here."""
+        names = [self.cohort.genes[gene] for gene in genes]
+        fill = self._fill(self.survey.values(genes))
+        return lambda new: gather(new.table.matrix, new.rows, new.table.columns(names), fill)
+
+    def _fill(self, values: Floats) -> Floats:
         # Filling with the mean keeps the mean, and filling at the floor keeps the floor.
         at_floor = self.cohort.patients.table.preparation.fill == "floor"
         fill: Floats = values.min(axis=0) if at_floor else values.mean(axis=0)
