@@ -113,7 +113,7 @@ def test_changing_a_folds_patients_changes_no_signature_of_its_trial():
     assert [before == after for before, after in zip(*built, strict=True)] == blind
 
 
-def test_test_patients_change_nothing_but_the_test_set_result():
+def test_test_patients_change_nothing_but_the_test_set_result_and_fragility():
     expression, clinical = tables(effect=1, patients=180)
     before = sa.audit(
         as_cohort(expression, clinical, COVARIATES, True), TopGenes(k=5), effort="quick"
@@ -127,7 +127,11 @@ def test_test_patients_change_nothing_but_the_test_set_result():
     other_expression, other_clinical = tables(seed=3, patients=180)
     expression.loc[test], clinical.loc[test] = other_expression[test], other_clinical[test]
     after = quick(as_cohort(expression, clinical, COVARIATES, True))
-    assert {key for key in before if before[key] != after[key]} == {"test_set", "cohort"}
+    assert {key for key in before if before[key] != after[key]} == {
+        "test_set",
+        "cohort",
+        "fragility",
+    }
 
 
 def test_a_seed_gives_the_same_numbers_for_any_jobs_and_any_row_order():

@@ -12,8 +12,8 @@ import pytest
 
 import sigaudit as sa
 from sigaudit.api import demo
-from sigaudit.api.result import OUTPUT_FILES
 from sigaudit.cli.main import main
+from sigaudit.report.kinds import file_names
 from sigaudit.storage import write_whole
 
 from cohorts import simulated, tables, write
@@ -37,7 +37,7 @@ def project(tmp_path_factory):
 
 def test_writes_every_file_and_the_same_numbers_as_python(project):
     assert set(contents(project / "out")) == {
-        name for name in OUTPUT_FILES if not name.startswith(("recipes", "diff"))
+        name for name in file_names("audit") if "candidate" not in name
     }
     files = project / "expression.csv", project / "clinical.csv"
     cohort = sa.read_cohort(

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from sigaudit.api.audit import audit, rerun
     from sigaudit.api.compare import compare
     from sigaudit.api.result import AuditResult, Comparison, load_result
-    from sigaudit.api.screen import screen
+    from sigaudit.api.screen import screen, screen_report
     from sigaudit.cohort.cohort import Cohort
     from sigaudit.cohort.patients import Patients
     from sigaudit.readers.files import read_cohort
@@ -45,6 +45,7 @@ __all__ = [
     "rerun",
     "rho2",
     "screen",
+    "screen_report",
 ]
 
 # Each name is imported on first use: Numba and pandas take a second, which `--help` should not.
@@ -52,7 +53,7 @@ _HOMES = {
     "api.audit": ("audit", "rerun"),
     "api.compare": ("compare",),
     "api.result": ("AuditResult", "Comparison", "load_result"),
-    "api.screen": ("screen",),
+    "api.screen": ("screen", "screen_report"),
     "cohort.cohort": ("Cohort",),
     "cohort.patients": ("Patients",),
     "readers.files": ("read_cohort",),

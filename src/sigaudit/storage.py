@@ -3,17 +3,34 @@
 import json
 import shutil
 import uuid
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from sigaudit.messages import InputError, examples
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
 FORMAT = 1
+
+
+class Settings(BaseModel):
+    """What a user asks for: checked once, with no unknown names, and then fixed."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+def _as_list(given: Any) -> list[Any]:
+    if isinstance(given, str):
+        parts = [part.strip() for part in given.split(",")]
+        return [part for part in parts if part.casefold() not in ("", "none")]
+    values = given if isinstance(given, Iterable) else [given]
+    return [value.item() if hasattr(value, "item") else value for value in values]
+
+
+Listed = BeforeValidator(_as_list)  # One value, several, or text with commas between them.
 
 
 def read_bytes(path: Path) -> bytes:

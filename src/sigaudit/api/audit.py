@@ -1,7 +1,7 @@
 """Audit a recipe on a cohort."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +11,11 @@ from sigaudit.api.record import audit_record
 from sigaudit.api.result import AuditResult
 from sigaudit.api.settings import AuditSettings
 from sigaudit.api.study import Study, checksum, load_study, study_cohort, versions
+from sigaudit.audits.hazard_ratio import group_hazard_ratios
 from sigaudit.audits.performance import Performance
 from sigaudit.audits.questions import QUESTIONS
 from sigaudit.audits.user_split import score_test_set
+from sigaudit.audits.whole_profile import global_tests
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
 from sigaudit.recipes import ScreenLasso, as_recipe
@@ -34,20 +36,22 @@ def audit(
     jobs: int | None = None,
     useful_c: float = 0.60,
     useful_gain: float = 0.02,
+    grid: Mapping[str, Sequence[object]] | None = None,
     progress: Callable[[Progress], None] | None = None,
 ) -> AuditResult:
     """Rebuild a signature many times, to learn what it is worth.
 
     `recipe` is a recipe or its name, a function that builds a model, or a survival estimator; by
-    default `ScreenLasso()`. `questions` are all of "optimism", "signal" and "added_value" by
-    default.
+    default `ScreenLasso()`. `questions` are all of "optimism", "signal", "added_value" and
+    "fragility" by default. The last tries the recipe's neighbouring settings, or every combination
+    in a `grid` such as {"k": [10, 20, 50]}.
     `effort` is "quick", "standard" or "thorough". `jobs`, every core by default, never
     changes a number. `useful_c` and `useful_gain` are the least that would matter in practice, and
     divide "fails" from "inconclusive".
     """
     given = {"effort": effort, "seed": seed, "useful_c": useful_c, "useful_gain": useful_gain}
     asked = {} if questions is None else {"questions": questions}
-    settings = validated(AuditSettings, given | asked, "Bad audit setting")
+    settings = validated(AuditSettings, given | asked | {"grid": grid or {}}, "Bad audit setting")
     recipe = ScreenLasso() if recipe is None else as_recipe(recipe)
     given_cohort, cohort = cohort, analysed(cohort)
     study = Study(given_cohort.source or checksum(given_cohort), recipe, settings)
@@ -61,10 +65,16 @@ def audit(
     with single_threaded():
         performance = Performance(plan)
         answers = {
-            name: answer(performance) if name in settings.questions else None
+            name: performance.answer(answer) if name in settings.questions else None
             for name, answer in QUESTIONS.items()
         }
         answers["test_set"] = None if test is None else score_test_set(performance, test)
+        answers["risk_groups"] = group_hazard_ratios(performance)
+        answers["global_test"] = None
+        if {"signal", "added_value"} & set(settings.questions):
+            answers["global_test"] = global_tests(
+                plan.cohort, plan.effort.permutations, plan.runner
+            )
         record = audit_record(cohort, settings, performance, answers)
     linear = {role: m for role, m in performance.models.items() if isinstance(m, Signature)}
     return AuditResult(record, Signatures(**linear) if "genes" in linear else None, study)

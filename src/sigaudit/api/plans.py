@@ -9,6 +9,7 @@ from sigaudit.audits.plan import Plan
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
 from sigaudit.recipes import Recipe
+from sigaudit.recipes.variants import variants_of
 from sigaudit.runner.runner import Progress, Runner
 
 
@@ -29,8 +30,7 @@ def make_plan(
     *,
     processes: bool,
 ) -> Plan:
-    if jobs is not None and jobs < 1 and jobs != -1:
-        raise InputError(f"jobs must be 1 or more, not {jobs}.")
+    runner = Runner(settings.seed, jobs, progress, processes)
     training, folds = cohort.training(), settings.sizes.folds
     purpose = f"{folds}-fold cross-validation (effort {settings.effort!r})"
     training.outcome.require_events(folds, purpose)
@@ -39,5 +39,6 @@ def make_plan(
             f"{purpose} needs at least {2 * folds} patients and two different event times. There "
             f"are {len(training)} patients."
         )
-    runner = Runner(settings.seed, jobs, progress, processes)
-    return Plan(training, recipe, settings.sizes, runner, settings.useful_c, settings.useful_gain)
+    variants_of(recipe, settings.grid)  # A bad grid is refused before the long work, not after it.
+    useful = settings.useful_c, settings.useful_gain
+    return Plan(training, recipe, settings.sizes, runner, *useful, cohort, settings.grid)

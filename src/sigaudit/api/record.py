@@ -1,20 +1,30 @@
 """The content of `results.json` (docs/outputs.md)."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from sigaudit.api.settings import AuditSettings
 from sigaudit.audits.clinical import clinical_summary
+from sigaudit.audits.gene_effects import gene_effects
 from sigaudit.audits.performance import Performance
 from sigaudit.audits.plan import ROLES, Plan, Summary
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.recipes.best_of import Won
 from sigaudit.recipes.signature import Model, Signature
+from sigaudit.runner.runner import Runner
 from sigaudit.storage import FORMAT
 from sigaudit.version import __version__
+
+_OWN_EFFECT = {
+    "hazard_ratio": "marginal_hazard_ratio",
+    "hazard_ratio_shrunk": "marginal_hazard_ratio_shrunk",
+    "replication": "replication",
+}
 
 
 def audit_record(
@@ -27,13 +37,16 @@ def audit_record(
         "recipe_label": recipe.label(),
         "recipe_description": recipe.describe(),
     }
+    effects = gene_effects(performance.plan.cohort.without_covariates(), recipe.ties)
     found = {
         "concordance": performance.concordance_summaries(),
         "rho2": {role: rho2.get(role) for role in ROLES},
         **answers,
         "winners": {role: won for role, model in models.items() if (won := _winner(model))},
         "clinical_model": clinical_summary(performance),
-        "signature": {role: _signature(models.get(role)) for role in ("genes", "combined")},
+        "signature": {
+            role: _signature(models.get(role), effects) for role in ("genes", "combined")
+        },
     }
     return _record("audit", cohort, asked, [performance.plan], found)
 
@@ -49,26 +62,30 @@ def comparison_record(
 def _record(
     kind: str, cohort: Cohort, asked: Summary, plans: list[Plan], found: Summary
 ) -> Summary:
-    training = plans[0].cohort
-    record = {
-        "format": FORMAT,
-        "kind": kind,
-        "sigaudit": __version__,
-        "settings": {**asked, "trials": asdict(plans[0].effort)},
-        "cohort": {
-            "patients": len(cohort),
-            "events": cohort.outcome.events,
-            "genes": len(cohort.genes),
-            "covariates": cohort.covariate_names,
-            "training": {"patients": len(training), "events": training.outcome.events},
-            "preparation": asdict(cohort.patients.table.preparation),
-            "log": [asdict(note) for note in cohort.log],
-        },
-        **found,
-        "failures": [asdict(failure) for plan in plans for failure in plan.runner.failures],
-    }
-    plain: Summary = _plain(record)
+    settings = {**asked, "trials": asdict(plans[0].effort)}
+    found = {"cohort": cohort_summary(cohort), **found}
+    return record(kind, settings, found, [plan.runner for plan in plans])
+
+
+def record(kind: str, settings: Summary, found: Summary, runners: Sequence[Runner]) -> Summary:
+    """What every kind of result has, around what this one found."""
+    failures = [asdict(failure) for runner in runners for failure in runner.failures]
+    head = {"format": FORMAT, "kind": kind, "sigaudit": __version__, "settings": settings}
+    plain: Summary = _plain({**head, **found, "failures": failures})
     return plain
+
+
+def cohort_summary(cohort: Cohort) -> Summary:
+    training = cohort.training()
+    return {
+        "patients": len(cohort),
+        "events": cohort.outcome.events,
+        "genes": len(cohort.genes),
+        "covariates": cohort.covariate_names,
+        "training": {"patients": len(training), "events": training.outcome.events},
+        "preparation": asdict(cohort.patients.table.preparation),
+        "log": [asdict(note) for note in cohort.log],
+    }
 
 
 def _winner(model: Model) -> object:
@@ -77,12 +94,13 @@ def _winner(model: Model) -> object:
     return model.winner if isinstance(model, Won) else None
 
 
-def _signature(model: Model | None) -> Summary | None:
+def _signature(model: Model | None, effects: pd.DataFrame) -> Summary | None:
     if not isinstance(model, Signature):
         return None
     strongest_first = np.argsort(-np.abs(model.weights * model.gene_block.sd), kind="stable")
+    own = effects[list(_OWN_EFFECT)].rename(columns=_OWN_EFFECT)
     return {
-        "genes": model.to_frame().iloc[strongest_first].reset_index().to_dict("records"),
+        "genes": model.to_frame().join(own).iloc[strongest_first].reset_index().to_dict("records"),
         "cutpoint": model.cutpoint,
         "unbounded": model.is_unbounded,
         "details": model.details,
@@ -91,6 +109,8 @@ def _signature(model: Model | None) -> Summary | None:
 
 def _plain(value: object) -> Any:
     """As strict JSON would give it back: lists, built-in numbers, and None for NaN."""
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f":
+        return np.where(np.isfinite(value), value, np.array(None)).tolist()
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, dict):

@@ -7,19 +7,14 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
+from sigaudit.api.folder import replaced_files
 from sigaudit.api.study import Study
 from sigaudit.messages import InputError
 from sigaudit.recipes.signature_file import Signatures
-from sigaudit.report.names import FIGURES, TABLES
-from sigaudit.report.text import summary_text
+from sigaudit.report.kinds import KINDS, summary_text
 from sigaudit.storage import read_json, write_whole
-
-OUTPUT_FILES = (
-    *("report.html", "signature.json", "study.toml"),
-    *(f"{name}.csv" for name in TABLES),
-    *(f"{name}.svg" for name in FIGURES),
-    "results.json",
-)
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,7 +39,8 @@ class Result:
         files, kept = self._models_and_study(folder)
         files |= self._report_files()
         files["results.json"] = json.dumps(self._numbers, indent=1, allow_nan=False) + "\n"
-        stale = [name for name in OUTPUT_FILES if name not in kept]
+        replaced = replaced_files(folder, self._numbers["kind"], overwrite=overwrite)
+        stale = [name for name in replaced if name not in kept]
         write_whole(folder, files, overwrite=overwrite, stale=stale)
         return folder
 
@@ -73,6 +69,16 @@ class Comparison(Result):
 
 
 @dataclass(frozen=True, repr=False)
+class ScreenResult(Result):
+    """What `screen_report` found."""
+
+    @property
+    def genes(self) -> pd.DataFrame:
+        """The table of `screen`, strongest first, with SAM's scores and q-values."""
+        return pd.DataFrame(self._numbers["genes"]).set_index("gene")
+
+
+@dataclass(frozen=True, repr=False)
 class AuditResult(Result):
     """What `audit` found. `signature` holds the final models, where they are linear."""
 
@@ -92,8 +98,8 @@ def load_result(path: str | Path) -> Result:
     """Open a `results.json`, or the one in an output folder."""
     path = Path(path)
     numbers = read_json(path / "results.json" if path.is_dir() else path)
-    kinds = {"audit": AuditResult, "compare": Comparison}
-    if numbers.get("kind") not in tuple(kinds):
+    kinds = {"audit": AuditResult, "compare": Comparison, "screen": ScreenResult}
+    if numbers.get("kind") not in KINDS:
         raise InputError(f"{str(path)!r} does not hold results that this version can open.")
-    result: Result = kinds[numbers["kind"]](numbers)
+    result: Result = kinds.get(numbers["kind"], Result)(numbers)
     return result

@@ -1,30 +1,74 @@
 """Every gene's own association with the outcome."""
 
-import pandas as pd
+from collections.abc import Callable
+from typing import Annotated
 
+import pandas as pd
+from pydantic import Field
+
+from sigaudit.api.plans import analysed
+from sigaudit.api.record import cohort_summary, record
+from sigaudit.api.result import ScreenResult
+from sigaudit.api.settings import Seed
+from sigaudit.audits.gene_effects import Correction, gene_effects
+from sigaudit.audits.screen import screen_genes
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Ties
 from sigaudit.messages import InputError
-from sigaudit.recipes.training import Training
-from sigaudit.stats.cox import two_sided_p
-from sigaudit.stats.genes import false_discovery_rates
+from sigaudit.runner.runner import Progress, Runner, single_threaded
+from sigaudit.storage import Settings, validated
 
 
-def screen(cohort: Cohort, *, adjust: bool = False, ties: Ties = "efron") -> pd.DataFrame:
+class ScreenSettings(Settings):
+    correction: Correction
+    ties: Ties
+    seed: Seed
+    permutations: Annotated[int, Field(ge=19, le=100_000)] = 999
+
+
+def screen(
+    cohort: Cohort,
+    *,
+    adjust: bool = False,
+    ties: Ties = "efron",
+    correction: Correction = "bayes",
+    seed: int = 0,
+    jobs: int | None = None,
+) -> pd.DataFrame:
     """One exact Cox model for each gene, alone or with the cohort's clinical model.
 
-    `coef` and `se` are per unit of expression; `z` is the score test, `p` its p-value and `q` the
-    false discovery rate. An `unbounded` gene has a test but no coefficient. A gene that is flat or
-    mostly missing has neither. With a split, only the training patients are used.
+    `coef`, `se` and `coef_shrunk` are per unit of expression, and the hazard ratios per standard
+    deviation. The shrunk values are corrected for selection, by empirical Bayes or by "resampling"
+    patients. `z` is the score test, `p` its p-value and `q` the false discovery rate. An
+    `unbounded` gene has a test but no coefficient. A gene that is flat or mostly missing has
+    neither. With a split, only the training patients are used.
     """
+    given = {"correction": correction, "ties": ties, "seed": seed}
+    validated(ScreenSettings, given, "Bad screen setting")
     if adjust and not cohort.covariate_names:
         raise InputError("There are no covariates to adjust for.")
-    cohort = cohort.training()
-    cohort = cohort.complete_cases() if adjust else cohort.without_covariates()
-    cohort.outcome.require_events(purpose="a screen")
-    genes = Training(cohort, ties).screen(adjusted=adjust)
-    z, fits = genes.z(), genes.fits()
-    p = two_sided_p(z)
-    columns = {"coef": fits.coef, "se": fits.se, "z": z, "p": p, "q": false_discovery_rates(p)}
-    index = pd.Index(cohort.genes, name="gene")
-    return pd.DataFrame({**columns, "unbounded": fits.unbounded}, index=index)
+    training = analysed(cohort if adjust else cohort.without_covariates()).training()
+    training.outcome.require_events(purpose="a screen")
+    return gene_effects(training, ties, correction, Runner(seed, jobs))
+
+
+def screen_report(
+    cohort: Cohort,
+    *,
+    ties: Ties = "efron",
+    correction: Correction = "bayes",
+    permutations: int = 999,
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Callable[[Progress], None] | None = None,
+) -> ScreenResult:
+    """`screen`, adjusted for any covariates, with SAM, the global test and a report."""
+    given = {"correction": correction, "ties": ties, "seed": seed, "permutations": permutations}
+    settings = validated(ScreenSettings, given, "Bad screen setting")
+    cohort, runner = analysed(cohort), Runner(settings.seed, jobs, progress)
+    training = cohort.training()
+    training.outcome.require_events(2, "a screen")
+    with single_threaded():
+        found = screen_genes(training, ties, correction, settings.permutations, runner)
+    found = {"cohort": cohort_summary(cohort), **found}
+    return ScreenResult(record("screen", settings.model_dump(), found, [runner]))

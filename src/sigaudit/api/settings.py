@@ -1,22 +1,31 @@
 """What an audit is asked to do, apart from its cohort and its recipe."""
 
-from typing import Annotated
+from typing import Annotated, Self, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from sigaudit.audits.plan import EFFORTS, Effort
 from sigaudit.audits.questions import QUESTIONS
 from sigaudit.readers.options import Names
+from sigaudit.storage import Listed, Settings
+
+Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**63)]
+_Values: TypeAlias = Annotated[tuple[bool | int | float | str, ...], Listed, Field(min_length=1)]
 
 
-class AuditSettings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
+class AuditSettings(Settings):
     questions: Names = tuple(QUESTIONS)
     effort: str = "standard"
-    seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
+    seed: Seed = 0
     useful_c: Annotated[float, Field(gt=0.5, lt=1)] = 0.60
     useful_gain: Annotated[float, Field(gt=0, lt=0.5)] = 0.02
+    grid: dict[str, _Values] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _grid_is_used(self) -> Self:
+        if self.grid and "fragility" not in self.questions:
+            raise ValueError("a grid is for the fragility question, which is not among those asked")
+        return self
 
     @field_validator("questions")
     @classmethod

@@ -92,7 +92,9 @@ class Study:
             content["in_memory"] = {"sha256": self.data}
             how = 'sigaudit.rerun("study.toml", cohort), in Python.'
         content["recipe"] = self.recipe.settings()
-        content["audit"] = self.settings.model_dump(mode="json")
+        content["audit"] = self.settings.model_dump(
+            mode="json", exclude=None if self.settings.grid else {"grid"}
+        )
         content["versions"] = versions()
         return f"# Run this audit again with {how}\n{tomli_w.dumps(content)}"
 

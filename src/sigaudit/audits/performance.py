@@ -1,9 +1,9 @@
 """Apparent and honest performance, which every question draws on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -18,8 +18,10 @@ from sigaudit.audits.plan import (
     gene_count,
     joint_model,
 )
+from sigaudit.audits.scoring import high_risk_among
 from sigaudit.cohort.cohort import Cohort
-from sigaudit.kernels.arrays import Floats, Ints
+from sigaudit.cohort.outcome import Outcome
+from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.recipes.recipe import Recipe
 from sigaudit.recipes.signature import risk_of
 from sigaudit.runner.runner import Key, Results
@@ -35,6 +37,7 @@ class FoldRecord:
     concordance: dict[Role, Concordance]
     genes: dict[Role, int | None]
     block_scores: Floats
+    high_risk: Flags
 
 
 def concordances(models: Models, cohort: Cohort) -> dict[Role, Concordance]:
@@ -53,6 +56,7 @@ def rebuild(recipe: Recipe, training: Cohort, test: Cohort, rng: np.random.Gener
         concordances(models, test),
         {role: gene_count(model) for role, model in models.items()},
         block_scores(joint_model(models), training.patients, test.patients),
+        high_risk_among(models["genes"], recipe, training, test),
     )
 
 
@@ -61,6 +65,7 @@ class Performance:
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
+        self._answers: dict[object, object] = {}
         self.models = build_models(plan.recipe, plan.cohort, plan.runner.seed)
         self.apparent = concordances(self.models, plan.cohort)
         self.folds: list[Ints] = [
@@ -82,6 +87,20 @@ class Performance:
 
         keys = [(repeat, fold) for repeat in range(effort.repeats) for fold in range(effort.folds)]
         return self.plan.runner.run(stage, trial, keys)
+
+    def by_repeat(self) -> Iterator[tuple[Outcome, list[FoldRecord]]]:
+        """Each repeat's folds that ran, and their patients' outcomes, one fold after another."""
+        for repeat, fold in enumerate(self.folds):
+            records = {key[1]: r for key, r in self.results.records.items() if key[0] == repeat}
+            if records:
+                rows = np.concatenate([np.flatnonzero(fold == label) for label in records])
+                yield self.plan.cohort.outcome.take(rows), list(records.values())
+
+    def answer(self, question: Callable[["Performance"], RecordT]) -> RecordT:
+        """A question's answer, which is worked out once, whoever asks for it."""
+        if question not in self._answers:
+            self._answers[question] = question(self)
+        return cast("RecordT", self._answers[question])
 
     def honest(self, role: Role) -> Interval:
         return self._interval(
@@ -121,15 +140,12 @@ class Performance:
     def rho2_summary(self) -> dict[Role, Summary]:
         cohort = self.plan.cohort
         apparent = apparent_rho2(joint_model(self.models), cohort.patients, cohort.outcome.events)
-        repeats = []
-        for repeat, fold in enumerate(self.folds):
-            records = {key[1]: r for key, r in self.results.records.items() if key[0] == repeat}
-            if records:
-                rows = np.concatenate([np.flatnonzero(fold == label) for label in records])
-                scores = np.vstack([record.block_scores for record in records.values()])
-                repeats.append(
-                    honest_rho2(scores, cohort.outcome.take(rows), self.plan.recipe.ties)
-                )
+        repeats = [
+            honest_rho2(
+                np.vstack([r.block_scores for r in records]), outcome, self.plan.recipe.ties
+            )
+            for outcome, records in self.by_repeat()
+        ]
         repeats = [values for values in repeats if values]
         return {
             role: {

@@ -1,6 +1,7 @@
 """What every question starts from."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from sigaudit.cohort.cohort import Cohort
@@ -23,12 +24,13 @@ class Effort:
     permutation_folds: int
     permutation_repeats: int
     chance_shuffles: int  # for what is shown beside chance, but not tested against it
+    splits: int
 
 
 EFFORTS = {
-    "quick": Effort(5, 2, 39, 5, 1, 10),
-    "standard": Effort(10, 5, 199, 5, 1, 20),
-    "thorough": Effort(10, 10, 999, 5, 2, 50),
+    "quick": Effort(5, 2, 39, 5, 1, 10, 10),
+    "standard": Effort(10, 5, 199, 5, 1, 20, 30),
+    "thorough": Effort(10, 10, 999, 5, 2, 50, 100),
 }
 
 
@@ -42,6 +44,8 @@ class Plan:
     runner: Runner
     useful_c: float
     useful_gain: float
+    everyone: Cohort | None = None  # both sides of the split, for fragility alone
+    grid: Mapping[str, Sequence[object]] = field(default_factory=dict)
 
 
 def build_models(recipe: Recipe, cohort: Cohort, seed: Seed) -> Models:

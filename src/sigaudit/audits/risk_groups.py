@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from sigaudit.audits.plan import Summary
-from sigaudit.audits.scoring import cutpoint_of
+from sigaudit.audits.scoring import high_risk_among
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.recipes.recipe import Recipe
-from sigaudit.recipes.signature import Model, risk_of
+from sigaudit.recipes.signature import Model
 from sigaudit.stats.curves import compare_groups, survival_curve
 
 
@@ -32,9 +32,7 @@ def group_curves(high_risk: Flags, outcome: Outcome) -> Summary:
 
 def frozen_curves(model: Model, recipe: Recipe, training: Cohort, scored: Cohort) -> Summary:
     """Groups at the training cut-point, with the ordinary log-rank p. Genes alone."""
-    risk = risk_of(model, scored.patients.without_covariates())
-    training_risk = risk_of(model, training.patients.without_covariates())
-    high_risk = risk > cutpoint_of(model, recipe, training_risk, training.outcome)
+    high_risk = high_risk_among(model, recipe, training, scored)
     divided = high_risk.any() and not high_risk.all()
     p = compare_groups(high_risk, scored.outcome).p if divided else None
     return {**group_curves(high_risk, scored.outcome), "logrank_p": p}

@@ -20,6 +20,15 @@ def cutpoint_of(model: Model, recipe: Recipe, training_risk: Floats, outcome: Ou
     return learn_cutpoint(training_risk, outcome, recipe.cutpoint)
 
 
+def high_risk_among(model: Model, recipe: Recipe, training: Cohort, scored: Cohort) -> Flags:
+    """Who is above the cut-point that the training patients set. Genes alone."""
+    risk = risk_of(model, scored.patients.without_covariates())
+    if isinstance(model, Signature):
+        return risk > model.cutpoint
+    training_risk = risk_of(model, training.patients.without_covariates())
+    return risk > cutpoint_of(model, recipe, training_risk, training.outcome)
+
+
 def standardised(score: Floats, training_score: Floats) -> Floats:
     """On a scale that different folds share. A constant score is 0."""
     if np.ptp(training_score) == 0:

@@ -8,10 +8,16 @@ from sigaudit.audits.plan import Summary
 from sigaudit.audits.risk_groups import frozen_curves
 from sigaudit.audits.verdicts import split_sentence
 from sigaudit.cohort.cohort import Cohort
+from sigaudit.kernels.arrays import Floats
 from sigaudit.kernels.cox import FINITE
+from sigaudit.kernels.risk_sets import RiskSets
 from sigaudit.recipes.signature import Signature, risk_of
 from sigaudit.stats.cox import maximise, standard_errors, two_sided_p
 from sigaudit.stats.intervals import normal_interval
+
+
+def held_out_z(risk: Floats, sets: RiskSets) -> float:
+    return adjusted_z(risk, np.empty((len(risk), 0)), sets)
 
 
 def score_test_set(performance: Performance, test: Cohort) -> Summary:
@@ -27,7 +33,7 @@ def score_test_set(performance: Performance, test: Cohort) -> Summary:
         z = adjusted_z(risk, clinical.coding.design(test.patients), sets)
         difference = concordance["combined"].gain_over(concordance["clinical"])
         gain = {**difference._asdict(), "z": z, "p": two_sided_p(z)}
-    z = adjusted_z(risk, np.empty((len(test), 0)), sets)
+    z = held_out_z(risk, sets)
     return {
         "summary": split_sentence(concordance["genes"].interval, len(test), test.outcome.events),
         "patients": len(test),

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from cyclopts import Group, Parameter
 
-from sigaudit.cli.cohort_options import CohortArguments, given, reading_options
+from sigaudit.cli.cohort_options import CohortArguments, given, input_files, reading_options
 from sigaudit.cli.output import progress_display, show_and_save
 from sigaudit.messages import InputError
 
@@ -25,7 +25,11 @@ class AuditArguments:
     set: Annotated[tuple[str, ...], _AUDIT, Parameter(show_default=False)] = ()
     "A recipe setting as KEY=VALUE, such as k=50. May be repeated."
     questions: Annotated[str | None, _AUDIT] = None
-    "Any of optimism, signal and added_value, with commas between them. By default, all."
+    "Any of optimism, signal, added_value and fragility, with commas. By default, all."
+    grid: Annotated[tuple[str, ...], _AUDIT, Parameter(show_default=False)] = ()
+    """Values for fragility to try, as KEY=A,B,C. If repeated, every combination. By default, the
+    recipe's neighbouring settings.
+    """
     effort: Annotated[Literal["quick", "standard", "thorough"] | None, _AUDIT] = None
     "How many rebuilds. By default, standard."
     seed: Annotated[int | None, _AUDIT] = None
@@ -73,13 +77,15 @@ def audit(
         raise InputError(f"A study file holds all its settings. Edit it instead of {option}.")
 
     from sigaudit.api import audit as library
-    from sigaudit.api.result import OUTPUT_FILES
+    from sigaudit.api.folder import replaced_files
     from sigaudit.cli.recipe_argument import one_recipe
     from sigaudit.readers.files import read_cohort
-    from sigaudit.storage import check_room
+    from sigaudit.recipes.table import parse_settings
 
     recipe = one_recipe(named or ["screen-lasso"], asked.pop("set", ()))
-    check_room(out, OUTPUT_FILES, overwrite=overwrite)
+    asked["grid"] = parse_settings(asked.get("grid", ()))
+    inputs = [] if clinical is None else input_files(expression, clinical, reading)
+    replaced_files(out, "audit", overwrite=overwrite, inputs=inputs)
     with progress_display() as progress:
         if clinical is None:
             own = recipe if named else None

@@ -61,3 +61,8 @@ def reading_options(arguments: CohortArguments | None) -> dict[str, Any]:
     if missing := [f"--{name}" for name in ("time", "event") if name not in options]:
         raise InputError(f"Name the outcome's clinical columns with {' and '.join(missing)}.")
     return options
+
+
+def input_files(expression: Path, clinical: Path | None, reading: dict[str, Any]) -> list[Path]:
+    given = (expression, clinical, *reading.values())
+    return [value for value in given if isinstance(value, Path)]

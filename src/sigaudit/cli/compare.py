@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-from sigaudit.cli.cohort_options import CohortArguments, reading_options
+from sigaudit.cli.cohort_options import CohortArguments, input_files, reading_options
 from sigaudit.cli.output import progress_display, show_and_save
 
 
@@ -49,13 +49,14 @@ def compare(
     reading = reading_options(cohort)
 
     from sigaudit.api import compare as library
-    from sigaudit.api.result import OUTPUT_FILES
+    from sigaudit.api.folder import replaced_files
     from sigaudit.cli.recipe_argument import recipes_from
     from sigaudit.readers.files import read_cohort
-    from sigaudit.storage import check_room
 
     recipes = recipes_from(recipe, set)
-    check_room(out, OUTPUT_FILES, overwrite=overwrite)
+    replaced_files(
+        out, "compare", overwrite=overwrite, inputs=input_files(expression, clinical, reading)
+    )
     data = read_cohort(expression, clinical, **reading)
     with progress_display() as progress:
         result = library.compare(

@@ -26,10 +26,10 @@ def demo(
         Replace an earlier demo in that folder.
     """
     from sigaudit.api.demo import COVARIATES, demo_cohort
-    from sigaudit.api.result import OUTPUT_FILES
-    from sigaudit.storage import check_room, write_whole
+    from sigaudit.api.folder import replaced_files
+    from sigaudit.storage import write_whole
 
-    check_room(out, OUTPUT_FILES, overwrite=overwrite)
+    replaced_files(out, "audit", overwrite=overwrite)
     cohort = demo_cohort()
     # Files of these names that differ from the demo's are someone's data, even with --overwrite.
     absent = {

@@ -10,6 +10,7 @@ from sigaudit.cli.audit import audit
 from sigaudit.cli.compare import compare
 from sigaudit.cli.demo import demo
 from sigaudit.cli.output import say
+from sigaudit.cli.screen import screen
 from sigaudit.messages import InputError
 from sigaudit.version import __version__
 
@@ -24,6 +25,7 @@ app = App(
     suppress_keyboard_interrupt=False,
 )
 app.command(audit)
+app.command(screen)
 app.command(compare)
 app.command(demo)
 

@@ -107,6 +107,9 @@ class Cohort(Frozen):
     def test(self) -> Self | None:
         return None if self.is_test is None else self.take(self.is_test)._replace(is_test=None)
 
+    def without_split(self) -> Self:
+        return self._replace(is_test=None, source=None)
+
     def with_outcome(self, outcome: Outcome) -> Self:
         return self._replace(outcome=outcome, source=None)
 

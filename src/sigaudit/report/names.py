@@ -2,6 +2,8 @@
 
 from typing import Any, TypeAlias
 
+from sigaudit.messages import printable
+
 Numbers: TypeAlias = dict[str, Any]
 
 MODELS = {"clinical": "Clinical", "genes": "Genes", "combined": "Both"}
@@ -9,24 +11,10 @@ QUESTIONS = {
     "optimism": "How well will it predict in new patients?",
     "signal": "Do the genes beat chance?",
     "added_value": "Do they add to the clinical variables?",
+    "fragility": "Would it survive a small change?",
     "test_set": "How did it do on your test set?",
 }
-TABLES = (
-    "concordance",
-    "signature_genes",
-    "clinical_effects",
-    "permutations",
-    "recipes",
-    "differences",
-)
 COMPARED = {"genes": "Genes alone", "combined": "With the clinical variables"}
-CURVES = ("apparent", "honest", "shuffled_apparent", "shuffled_honest")
-FIGURES = (
-    *("concordance", "ladder", "rho2", "signal_shuffles"),
-    *(f"curves_{name}" for name in CURVES),
-    *("added_value_gain", "added_value_shuffles", "curves_test_set"),
-    *(f"recipes_{role}" for role in COMPARED),
-)
 
 
 def number(value: float | None, form: str = ".2f") -> str:
@@ -44,3 +32,15 @@ def verdict_label(answer: Numbers) -> str:
 def present(by_model: Numbers) -> list[tuple[str, str, Numbers]]:
     """(role, label, numbers) for the models that this audit has."""
     return [(role, label, by_model[role]) for role, label in MODELS.items() if by_model.get(role)]
+
+
+def by_row(columns: Numbers, most: int | None = None) -> list[Numbers]:
+    """A table that is stored by column, as its first rows."""
+    lines = zip(*(column[:most] for column in columns.values()), strict=True)
+    return [dict(zip(columns, line, strict=True)) for line in lines]
+
+
+def short(text: str, most: int = 18) -> str:
+    """Users' text, fit for a label."""
+    text = printable(text)
+    return text if len(text) <= most else f"{text[: most - 1]}…"

@@ -4,16 +4,21 @@ import io
 import re
 import warnings
 from collections.abc import Callable
+from typing import TypeAlias
 
 import matplotlib.style
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 # Okabe and Ito's colours, which stay apart in colour blindness. Shapes differ too, for print.
 APPARENT, HONEST, LEAKY, TEST = "#D55E00", "#0072B2", "#CC79A7", "#009E73"
 INK, MUTED, CHANCE = "#1c2530", "#5a6572", "#b9c1ca"
 
 WIDTH = 4.4  # inches: a phone shows that at nearly full size
+
+Drawings: TypeAlias = dict[str, Callable[[], Axes]]
 
 _STYLE = {
     "font.size": 10,
@@ -40,6 +45,25 @@ def new_axes(height: float) -> Axes:
     return Figure((WIDTH, height), layout="constrained").subplots()
 
 
+def legend_above(axes: Axes, columns: int = 3) -> Axes:
+    """One entry for each label, however many marks carry it."""
+    handles, labels = axes.get_legend_handles_labels()
+    if entries := dict(zip(labels, handles, strict=True)):
+        axes.figure.legend(
+            entries.values(), entries.keys(), loc="outside upper center", ncols=columns
+        )
+    return axes
+
+
+def log_ticks(axis: Axis) -> None:
+    """Plain, round numbers on a log axis, over a narrow range too."""
+    low, high = axis.get_view_interval()
+    steps = (1, 1.5, 2, 3, 5, 7) if high < 12 * low else (1, 2, 5) if high < 300 * low else (1,)
+    axis.set_major_locator(MaxNLocator(5) if high < 3 * low else LogLocator(subs=steps))
+    axis.set_major_formatter("{x:,g}")
+    axis.set_minor_locator(NullLocator())
+
+
 def to_svg(name: str, draw: Callable[[], Axes]) -> str:
     # The salt makes ids the same on every run, and different in every figure of a page.
     with (
@@ -50,6 +74,6 @@ def to_svg(name: str, draw: Callable[[], Axes]) -> str:
         figure, out = draw().figure, io.StringIO()
         assert isinstance(figure, Figure)
         metadata = dict.fromkeys(("Date", "Creator", "Format", "Type"))
-        figure.savefig(out, format="svg", metadata=metadata)
+        figure.savefig(out, format="svg", metadata=metadata, dpi=200)
     svg = out.getvalue()
     return re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])

@@ -1,63 +1,20 @@
-"""The summary for a terminal."""
+"""Words that the reports of every kind share."""
 
 import textwrap
-from collections.abc import Iterator
 
 from sigaudit.messages import counted, printable
-from sigaudit.report.names import (
-    COMPARED,
-    QUESTIONS,
-    Numbers,
-    limits,
-    number,
-    present,
-    verdict_label,
-)
+from sigaudit.report.names import Numbers, limits, number
 
-_COLUMNS = f"{'Apparent C':>11}{'Honest C':>10}  {'95% interval':<14}"
+C_COLUMNS = f"{'Apparent C':>11}{'Honest C':>10}  {'95% interval':<14}"
 
 
-def summary_text(results: Numbers, width: int = 88) -> str:
-    notes = [*(note["text"] for note in results["cohort"]["log"]), *cautions(results)]
-    lines = [
-        _paragraph(headline(results), width, ""),
-        *(_paragraph(n, width, "  - ") for n in notes),
-    ]
-    lines += (_audit if results["kind"] == "audit" else _comparison)(results, width)
-    return "\n".join(line.rstrip() for line in lines)
-
-
-def _audit(results: Numbers, width: int) -> Iterator[str]:
-    yield f"\n{'':10}{_COLUMNS}rho2: apparent, honest"
-    for role, label, c in present(results["concordance"]):
-        rho2 = results["rho2"][role]
-        yield f"{label:10}{_cells(c)}{number(rho2['apparent']):>14}{number(rho2['honest']):>8}"
-    for name, question in QUESTIONS.items():
-        if answer := results[name]:
-            yield f"\n{question} {verdict_label(answer).upper()}"
-            yield _paragraph(answer["summary"], width)
-        elif name in results["settings"]["questions"]:
-            yield f"\n{question} Not tested: there are no covariates."
-
-
-def _comparison(results: Numbers, width: int) -> Iterator[str]:
-    labels = [printable(recipe["label"]) for recipe in results["recipes"]]
-    for role, title in COMPARED.items():
-        if found := results["comparison"][role]:
-            margin = max(map(len, [*labels, title]))
-            yield f"\n{title:{margin}}{_COLUMNS}"
-            for label, recipe in zip(labels, results["recipes"], strict=True):
-                yield f"{label:{margin}}{_cells(recipe['concordance'][role])}"
-            yield "\n" + _paragraph(found["summary"], width)
-
-
-def _cells(c: Numbers) -> str:
+def c_cells(c: Numbers) -> str:
     return (
         f"{number(c['apparent']):>11}{number(c['honest']):>10}  {limits(c['low'], c['high']):<14}"
     )
 
 
-def _paragraph(text: str, width: int, first: str = "  ") -> str:
+def paragraph(text: str, width: int, first: str = "  ") -> str:
     indent = " " * len(first)
     return textwrap.fill(
         printable(text),
@@ -68,7 +25,7 @@ def _paragraph(text: str, width: int, first: str = "  ") -> str:
     )
 
 
-def headline(results: Numbers) -> str:
+def cohort_headline(results: Numbers) -> str:
     cohort = results["cohort"]
     text = (
         f"{counted(cohort['patients'], 'patient')}, {counted(cohort['events'], 'event')}, "
@@ -76,14 +33,7 @@ def headline(results: Numbers) -> str:
     )
     if cohort["training"]["patients"] < cohort["patients"]:
         text += f" Models were built on the {cohort['training']['patients']:,} training patients."
-    if results["kind"] != "audit":
-        return text
-    signature = results["signature"]["genes"]
-    size = f", which kept {counted(len(signature['genes']), 'gene')}" if signature else ""
-    won = "".join(
-        f" Winner, {COMPARED[role].lower()}: {w}." for role, w in results["winners"].items()
-    )
-    return f"{text} Recipe: {results['settings']['recipe_label']}{size}.{won}"
+    return text
 
 
 def cautions(results: Numbers) -> list[str]:

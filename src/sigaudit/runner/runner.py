@@ -55,6 +55,10 @@ class Runner:
     processes: bool = False  # for trials that spend their time in Python, or use global state
     failures: list[Failure] = field(default_factory=list, init=False)
 
+    def __post_init__(self) -> None:
+        if self.jobs is not None and self.jobs < 1 and self.jobs != -1:
+            raise InputError(f"jobs must be 1 or more, not {self.jobs}.")
+
     def __reduce__(self) -> tuple[type, tuple[int]]:
         return Runner, (self.seed,)  # A trial may refer to its runner; the display stays behind.
 

@@ -1,4 +1,4 @@
-"""Cross-validation folds."""
+"""Cross-validation folds and random splits."""
 
 import numpy as np
 
@@ -17,3 +17,12 @@ def stratified_folds(event: Flags, folds: int, rng: np.random.Generator) -> Ints
 def hold_out(cohort: Cohort, held: Flags) -> tuple[Cohort, Cohort]:
     """The training patients and the held-out ones."""
     return cohort.take(~held), cohort.take(held)
+
+
+def stratified_order(event: Flags, rng: np.random.Generator) -> Ints:
+    """The patients at random, but so that any run of them has its fair share of the events."""
+    place = np.empty(len(event))
+    for kind in (event, ~event):
+        count = np.count_nonzero(kind)
+        place[kind] = (rng.permutation(count) + rng.random()) / max(count, 1)
+    return np.argsort(place)

@@ -1,5 +1,6 @@
 """Every gene against the outcome at once: score tests and exact Cox fits."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +16,8 @@ from sigaudit.kernels.information import information_factor, information_steps
 from sigaudit.kernels.risk_sets import RiskSets
 from sigaudit.kernels.score import score_sweep
 from sigaudit.stats.cox import evaluate, maximise, standard_errors
+
+_STRIP = 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,19 @@ class GeneSurvey:
     def values(self, genes: Ints) -> Floats:
         """Patients × genes, filled."""
         return gather(self.patients.table.matrix, self.patients.rows, genes, self.fill[genes])
+
+    def centred_strips(self, genes: Ints) -> Iterator[Floats]:
+        """The same less their means, a few genes at a time, so that the matrix is not copied."""
+        for first in range(0, len(genes), _STRIP):
+            values = self.values(genes[first : first + _STRIP])
+            values -= values.mean(axis=0)
+            yield values
+
+    @cached_property
+    def sd(self) -> Floats:
+        strips = self.centred_strips(np.arange(len(self.fill)))
+        squares = np.concatenate([np.einsum("ij,ij->j", values, values) for values in strips])
+        return np.asarray(np.sqrt(squares / max(len(self.patients) - 1, 1)))
 
 
 def survey_genes(patients: Patients) -> GeneSurvey:

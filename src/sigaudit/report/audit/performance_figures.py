@@ -2,16 +2,9 @@
 
 from matplotlib.axes import Axes
 
-from sigaudit.report.names import Numbers, number, present
-from sigaudit.report.style import APPARENT, CHANCE, HONEST, LEAKY, MUTED, TEST, new_axes
-
-_MARKS = {
-    "apparent": ("o", APPARENT, "white"),
-    "leaky": ("s", LEAKY, "white"),
-    "honest": ("o", HONEST, HONEST),
-    "test": ("D", TEST, TEST),
-}
-_C_LABEL = "Concordance, C (0.5 is chance, 1 is perfect)"
+from sigaudit.report.marks import MARKS, concordance_axis, finish, mark, rows
+from sigaudit.report.names import Numbers, present
+from sigaudit.report.style import CHANCE, MUTED
 
 
 def concordance_figure(results: Numbers) -> Axes:
@@ -38,7 +31,7 @@ def ladder_figure(results: Numbers) -> Axes:
     rungs = {kind: label for kind, label in rungs.items() if ladder[kind] is not None}
     axes = rows(list(rungs.values()), 0.55)
     for row, kind in enumerate(rungs):
-        axes.plot([0.5, ladder[kind]], [row, row], color=_MARKS[kind][1], linewidth=1)
+        axes.plot([0.5, ladder[kind]], [row, row], color=MARKS[kind][1], linewidth=1)
         mark(axes, kind, row, ladder[kind])
     concordance_axis(axes).set_xlabel("Concordance, C, of the genes alone")
     return axes
@@ -72,55 +65,3 @@ def gain_figure(results: Numbers) -> Axes:
     axes.set(xlim=(low, high + 0.2 * (high - low)), xlabel="Gain in C over the clinical model")
     axes.locator_params(axis="x", nbins=6)
     return finish(axes)
-
-
-def rows(labels: list[str], row_height: float) -> Axes:
-    axes = new_axes(1.0 + row_height * max(len(labels), 1.6))
-    axes.set_yticks(range(len(labels)), labels)
-    axes.set_ylim(len(labels) - 0.5, -0.5)
-    axes.tick_params(axis="y", length=0)
-    axes.spines["left"].set_visible(False)
-    return axes
-
-
-def mark(
-    axes: Axes,
-    kind: str,
-    y: float,
-    value: float | None,
-    label: str | None = None,
-    interval: tuple[float | None, float | None] = (None, None),
-    form: str = ".2f",
-) -> None:
-    if value is None:
-        return
-    marker, colour, face = _MARKS[kind]
-    low, high = interval
-    if low is not None and high is not None:
-        axes.plot([low, high], [y, y], color=colour, linewidth=2, solid_capstyle="butt")
-    axes.plot(value, y, marker, color=colour, mfc=face, mew=1.8, ms=7, label=label, clip_on=False)
-    axes.annotate(
-        number(value, form),
-        (value, y),
-        (8, 0) if high is None else (0, 11),
-        textcoords="offset points",
-        ha="left" if high is None else "center",
-        va="center",
-        fontweight="bold" if kind == "honest" else "normal",
-    )
-
-
-def concordance_axis(axes: Axes) -> Axes:
-    axes.axvline(0.5, color=MUTED, linewidth=0.8, linestyle="--", zorder=1)
-    axes.set(xlim=(min(axes.get_xlim()[0], 0.45), 1.0), xlabel=_C_LABEL)
-    return axes
-
-
-def finish(axes: Axes) -> Axes:
-    """Stripes that hold each row's marks together, and one legend entry for each kind of mark."""
-    for row in range(0, len(axes.get_yticks()), 2):
-        axes.axhspan(row - 0.5, row + 0.5, color="#f3f5f7", linewidth=0, zorder=0)
-    handles, labels = axes.get_legend_handles_labels()
-    if entries := dict(zip(labels, handles, strict=True)):
-        axes.figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=3)
-    return axes

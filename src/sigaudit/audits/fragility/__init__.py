@@ -1,0 +1,1 @@
+"""Would the finding survive a small change? Every variant is rebuilt, from genes alone."""

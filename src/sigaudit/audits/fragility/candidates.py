@@ -1,0 +1,76 @@
+"""Every model that a search tried, on the training side and again on the test side."""
+
+import numpy as np
+from scipy.special import chdtrc
+
+from sigaudit.audits.plan import Summary
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.cohort.outcome import Outcome, Ties
+from sigaudit.kernels.arrays import Floats
+from sigaudit.kernels.columns import gather
+from sigaudit.kernels.pairs import pair_likelihoods
+from sigaudit.recipes.signature import Model, Signature
+from sigaudit.sampling.shuffles import shuffle
+from sigaudit.stats.cox import evaluate, maximise
+from sigaudit.stats.genes import survey_genes
+from sigaudit.stats.permutation import ALPHA
+
+
+def score_candidates(
+    model: Model,
+    training: Cohort,
+    test: Cohort,
+    ties: Ties,
+    permutations: int,
+    rng: np.random.Generator,
+) -> Summary | None:
+    """Likelihood ratio tests, with each candidate's coefficients fitted anew on the test side."""
+    if not isinstance(model, Signature) or (tried := model.candidates) is None:
+        return None
+    table, fill = training.patients.table, survey_genes(training.patients).fill
+    means = [np.empty((len(side), len(tried.clusters))) for side in (training, test)]
+    for place, genes in enumerate(map(table.columns, tried.clusters)):
+        for side, values in zip((training, test), means, strict=True):
+            values[:, place] = gather(table.matrix, side.patients.rows, genes, fill[genes]).mean(1)
+
+    on_training = {"pairs": tried.p, "singles": _single_p(means[0], training.outcome, ties)}
+    # The clusters are frozen before the test outcomes are seen, so shuffles need no rebuild.
+    outcomes = [shuffle(test.outcome, rng) for _ in range(permutations)]
+    found: Summary = {
+        "genes_screened_in": model.details.get("genes_screened_in"),
+        "clusters": len(tried.clusters),
+    }
+    for kind, p_values in (("pairs", _pair_p), ("singles", _single_p)):
+        p = p_values(means[1], test.outcome, ties)
+        significant = np.count_nonzero(p < ALPHA)
+        chance = np.array([np.count_nonzero(p_values(means[1], o, ties) < ALPHA) for o in outcomes])
+        chosen = tried.chosen if kind == "singles" else [int(tried.p.argmin())] if len(p) else []
+        found[kind] = {
+            "count": len(p),
+            "training_p": on_training[kind],
+            "test_p": p,
+            "chosen": [{"training_p": on_training[kind][k], "test_p": p[k]} for k in chosen],
+            "significant": significant,
+            "expected": ALPHA * len(p),
+            "shuffled": dict(
+                zip(("low", "median", "high"), np.quantile(chance, [0.05, 0.5, 0.95]), strict=True)
+            ),
+            "p": (1 + np.count_nonzero(chance >= significant)) / (1 + permutations),
+        }
+    return found
+
+
+def _pair_p(means: Floats, outcome: Outcome, ties: Ties) -> Floats:
+    sets = outcome.risk_sets(ties)
+    null = evaluate(np.zeros(len(outcome)), sets)[0]
+    return _tail(2, pair_likelihoods(np.empty((len(outcome), 0)), means, sets) - null)
+
+
+def _single_p(means: Floats, outcome: Outcome, ties: Ties) -> Floats:
+    sets = outcome.risk_sets(ties)
+    logliks = np.array([maximise(column[:, None], sets).loglik for column in means.T])
+    return _tail(1, logliks - evaluate(np.zeros(len(outcome)), sets)[0])
+
+
+def _tail(freedom: int, gain: Floats) -> Floats:
+    return np.asarray(chdtrc(freedom, 2.0 * np.maximum(gain, 0.0)))

@@ -1,0 +1,44 @@
+"""The kinds of result. Each has a package with `content` and `figures`, and a template.
+
+`content` names its TABLES, FIGURES and any OTHER_FILES, and has `headline`, `lines` and `tables`.
+Its OPTIONAL fields are those that a stored result may lack.
+"""
+
+from importlib import import_module
+from types import ModuleType
+
+from sigaudit.report.names import Numbers
+from sigaudit.report.text import cautions, paragraph
+
+KINDS = ("audit", "compare", "screen")
+
+
+def part(kind: str, name: str = "content") -> ModuleType:
+    return import_module(f"sigaudit.report.{KINDS[KINDS.index(kind)]}.{name}")
+
+
+def file_names(kind: str) -> tuple[str, ...]:
+    """Every file that a result of this kind can have."""
+    content = part(kind)
+    return (
+        "report.html",
+        *getattr(content, "OTHER_FILES", ()),
+        *(f"{name}.csv" for name in content.TABLES),
+        *(f"{name}.svg" for name in content.FIGURES),
+        "results.json",
+    )
+
+
+def completed(results: Numbers) -> Numbers:
+    return {**dict.fromkeys(getattr(part(results["kind"]), "OPTIONAL", ())), **results}
+
+
+def summary_text(results: Numbers, width: int = 88) -> str:
+    content, results = part(results["kind"]), completed(results)
+    log = (results.get("cohort") or {}).get("log", [])
+    lines = [
+        paragraph(content.headline(results), width, ""),
+        *(paragraph(n, width, "  - ") for n in (*(n["text"] for n in log), *cautions(results))),
+        *content.lines(results, width),
+    ]
+    return "\n".join(line.rstrip() for line in lines)

@@ -1,0 +1,124 @@
+"""The settings that describe a simulated population."""
+
+from typing import Annotated, Self, TypeAlias
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from sigaudit.kernels.arrays import Floats, Ints
+from sigaudit.messages import InputError
+from sigaudit.sampling.lifetimes import Lifetimes
+from sigaudit.sampling.population import Covariates, Loadings, Population
+from sigaudit.storage import Listed, Settings
+
+MOST_CELLS = 1_000_000_000  # of one simulated matrix, which then takes 8 GB
+_MOST_SPREAD = 20.0  # Hazards would differ by more than floating point can hold.
+
+
+Effect: TypeAlias = Annotated[float, Field(ge=-10, le=10)]
+Chance: TypeAlias = Annotated[float, Field(gt=0, lt=1)]
+Correlation: TypeAlias = Annotated[float, Field(gt=-1, lt=1)]
+Length: TypeAlias = Annotated[float, Field(ge=1e-6, le=1e9)]
+
+
+class Assumptions(Settings):
+    """docs/simulation.md describes each. Censoring is by `follow_up` if that is given."""
+
+    genes: Annotated[int, Field(ge=1, le=1_000_000)] = 1000
+    real_genes: Annotated[int, Field(ge=0)] = 20
+    effect: Annotated[tuple[Effect, ...], Listed, Field(min_length=1)] = (0.2,)
+    module_size: Annotated[int, Field(ge=1)] = 50
+    correlation: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    pair_correlation: Correlation = 0.0
+    together: bool = False
+    covariates: Annotated[tuple[Chance, ...], Listed, Field(max_length=8)] = ()
+    covariate_effect: Annotated[tuple[Effect, ...], Listed, Field(min_length=1)] = (0.8,)
+    clinical_correlation: Correlation = 0.0
+    clinical_genes: Annotated[int, Field(ge=1)] = 20
+    shape: Annotated[float, Field(ge=0.1, le=20)] = 2.0
+    scale: Length = 5.0
+    censored: Annotated[float, Field(ge=0, le=0.99)] | None = None
+    follow_up: Length | None = None
+    time_step: Length | None = None
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if self.real_genes > self.genes:
+            raise ValueError(
+                f"there cannot be {self.real_genes:,} real genes among {self.genes:,} genes"
+            )
+        if self.censored is not None and self.follow_up is not None:
+            raise ValueError("give censored or follow_up, not both")
+        if self.clinical_correlation and not self.covariates:
+            raise ValueError("clinical_correlation needs covariates, such as 0.5")
+        if self.pair_correlation and not self.correlation:
+            raise ValueError("pair_correlation joins modules, so it needs a correlation above 0")
+        if self.real_genes and 0 in self.effect:
+            raise ValueError("a real gene's effect cannot be 0; for noise, set real_genes to 0")
+        return self
+
+    @property
+    def wanted_censoring(self) -> float | None:
+        if self.follow_up is not None:
+            return None
+        return 0.4 if self.censored is None else self.censored
+
+    def coefficients(self, order: Ints | None = None) -> Floats:
+        """Each gene's log hazard ratio in the model that has them all."""
+        coef = np.zeros(self.genes)
+        real = (self._order() if order is None else order)[: self.real_genes]
+        coef[real] = np.resize(self.effect, self.real_genes)
+        return coef
+
+    def clinical(self) -> Covariates:
+        effects = np.resize(self.covariate_effect, len(self.covariates))
+        return Covariates(np.array(self.covariates), effects)
+
+    def lifetimes(self) -> Lifetimes:
+        return Lifetimes(self.shape, self.scale, self.follow_up or np.inf, self.time_step)
+
+    def population(self) -> Population:
+        link, coef = np.zeros(self.genes), self.coefficients()
+        link[self._order()[: self.clinical_genes]] = self.clinical_correlation
+        rest = np.sqrt(1.0 - link**2)
+        loadings, own = self._loadings(rest), rest * np.sqrt(1.0 - self.correlation)
+        effects = np.asarray(loadings.T @ coef), own * coef, float(link @ coef)
+        population = Population(loadings, own, link, *effects, self.clinical(), self.lifetimes())
+        require_moderate(population.spread)
+        share = self.wanted_censoring
+        return population if share is None else population.censoring(share)
+
+    def _order(self) -> Ints:
+        """The order in which genes become real: module by module, or one from each in turn."""
+        genes = np.arange(self.genes)
+        if self.together or not self.correlation:
+            return genes
+        return np.argsort(genes % self.module_size, kind="stable")
+
+    def _loadings(self, size: Floats) -> Loadings:
+        if not self.correlation:
+            return np.zeros((self.genes, 0))
+        from scipy.sparse import csr_array  # Slow to import.
+
+        genes = np.arange(self.genes)
+        module = genes // self.module_size
+        # The second module of each pair borrows from the first one's factor.
+        borrowed = self.pair_correlation * (module % 2)
+        weights = np.sqrt(self.correlation) * size * np.array([np.sqrt(1 - borrowed**2), borrowed])
+        places = np.tile(genes, 2), np.concatenate((module, module - module % 2))
+        return csr_array((weights.ravel(), places))
+
+
+def require_moderate(spread: float) -> None:
+    if spread > _MOST_SPREAD:
+        raise InputError(
+            f"These effects give the log hazard a standard deviation of {spread:.0f}, where real "
+            "cohorts have about 1. Lower effect or real_genes."
+        )
+
+
+def require_room(patients: int, genes: int) -> None:
+    if patients * genes > MOST_CELLS:
+        raise InputError(
+            f"{patients:,} patients × {genes:,} genes is past the limit of {MOST_CELLS:,} values."
+        )

@@ -1,0 +1,102 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import sigaudit as sa
+from sigaudit.cli.main import main
+from sigaudit.sampling.assumptions import Assumptions
+from sigaudit.stats.shrinkage import mixture_shares, shrink
+
+from cohorts import as_cohort, simulated, tables, write
+
+
+def test_a_normal_prior_gives_the_textbook_shrinkage_and_chance_of_replicating():
+    rng = np.random.default_rng(0)
+    truth = rng.normal(0, 2, 50_000)
+    seen, again = truth + rng.standard_normal((2, len(truth)))
+    found = shrink(seen, np.ones(len(seen)))
+    # Knowing the prior leaves a squared error of 0.8; having to learn it adds under 1% to that.
+    assert np.mean((found.estimate - 0.8 * seen) ** 2) < 0.008
+    for group in (np.abs(seen) < 1, np.abs(seen) > 3):
+        replicated = (np.sign(seen) * again > 1.96)[group].mean()
+        assert found.replication[group].mean() == pytest.approx(replicated, abs=0.015)
+
+
+def test_the_shares_are_those_that_em_crawls_to():
+    likelihoods = np.random.default_rng(0).random((200, 5)) ** 4 * [1, 1, 0.6, 1.2, 1]
+    shares = np.full(5, 0.2)
+    for _ in range(20_000):
+        shares *= (likelihoods / (likelihoods @ shares)[:, None]).mean(axis=0)
+    assert mixture_shares(likelihoods, np.ones(200)) == pytest.approx(shares, abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_an_estimate_never_grows_or_changes_sign(seed):
+    rng = np.random.default_rng(seed)
+    size = rng.choice([1, 2, 10, 500])
+    se = np.exp(rng.normal(-2, rng.choice([0, 2]), size))
+    seen = rng.standard_cauchy(size) * se * rng.choice([0, 1, 30])
+    found = shrink(np.append(seen, np.nan), np.append(se, 1))
+    assert np.isnan(found.estimate[-1])
+    assert (found.estimate[:-1] * seen >= 0).all()
+    assert (np.abs(found.estimate[:-1]) <= np.abs(seen)).all()
+    assert ((found.replication[:-1] >= 0) & (found.replication[:-1] <= 1 + 1e-9)).all()
+
+
+@pytest.mark.parametrize(
+    ("correction", "patients", "assumptions", "share"),
+    [
+        ("bayes", 100, {}, 0.25),
+        ("bayes", 400, {}, 0.25),
+        ("bayes", 200, {"correlation": 0.5, "module_size": 20, "together": True}, 1),
+        ("resampling", 100, {}, 0.25),
+    ],
+)
+def test_correction_cuts_the_error_of_the_top_genes(correction, patients, assumptions, share):
+    population, errors = Assumptions(**assumptions).population(), np.zeros(2)
+    for seed in range(20):
+        cohort = population.draw(patients, np.random.default_rng(seed)).cohort()
+        table = sa.screen(cohort, correction=correction).assign(truth=population.marginal)
+        top = table.nsmallest(20, "p")
+        errors += [((top[name] - top.truth) ** 2).sum() for name in ("coef", "coef_shrunk")]
+    assert errors[1] < share * errors[0]
+
+
+@pytest.mark.parametrize("correction", ["bayes", "resampling"])
+def test_a_genes_unit_changes_its_coefficients_and_not_its_hazard_ratios(correction):
+    expression, clinical = tables(effect=1)
+    before = sa.screen(as_cohort(expression, clinical), correction=correction)
+    after = sa.screen(
+        as_cohort(expression.assign(G0=expression.G0 * 100), clinical), correction=correction
+    )
+    ratios = ["hazard_ratio", "low", "high", "hazard_ratio_shrunk", "replication"]
+    pd.testing.assert_frame_equal(before[ratios], after[ratios], atol=1e-6)
+    assert pytest.approx(before.coef_shrunk.G0 / 100) == after.coef_shrunk.G0
+    fit = sa.cox(expression[["G0"]] / expression.G0.std(), clinical.time, clinical.event)
+    assert pytest.approx(np.exp(fit.coef[0] - 1.959964 * fit.se[0])) == before.low.G0
+
+
+def test_a_screen_report_is_the_same_for_any_jobs_and_order_and_opens_again(tmp_path):
+    cohort = simulated(("age",), effect=1, missing=0.05)
+    result = sa.screen_report(cohort, permutations=99, jobs=1)
+    other = sa.screen_report(cohort.take(np.arange(120)[::-1]), permutations=99, jobs=3)
+    assert other.to_dict() == result.to_dict()
+    assert sa.load_result(result.save(tmp_path)).to_html() == result.to_html()
+    table = sa.screen(cohort, adjust=True)
+    pd.testing.assert_frame_equal(result.genes.loc[table.index, table.columns], table)
+
+
+def test_the_command_writes_every_gene_and_never_replaces_the_users_own_list(tmp_path, capsys):
+    expression, clinical = tables(effect=1)
+    files = write(tmp_path, expression.assign(flat=1.0), clinical)
+    arguments = ["screen", *map(str, files), "--time", "time", "--event", "event", "--overwrite"]
+    assert main([*arguments, "--out", str(tmp_path / "out")]) == 0
+    genes = pd.read_csv(tmp_path / "out/genes.csv", index_col="gene")
+    assert set(genes.index[:5]) == {"G0", "G1", "G2", "G3", "G4"}
+    assert genes.loc["flat", ["hazard_ratio", "p", "sam_q"]].isna().all()
+
+    (tmp_path / "genes.csv").write_text("G1\nG2\n")
+    assert main([*arguments, "--out", str(tmp_path)]) == 2
+    assert "genes.csv" in capsys.readouterr().err
+    sa.audit(simulated(), "top-genes", effort="quick").save(tmp_path, overwrite=True)
+    assert (tmp_path / "genes.csv").read_text() == "G1\nG2\n"
