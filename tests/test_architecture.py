@@ -9,8 +9,8 @@ import sigaudit as sa
 
 SOURCE = Path(sa.__file__).parent
 LAYERS = [
-    *("__main__", "__init__", "cli", "api", "report", "audits", "runner", "recipes", "readers"),
-    *("sampling", "stats", "cohort", "kernels", "storage", "messages", "version"),
+    *("__main__", "__init__", "cli", "api", "report", "studies", "audits", "runner", "recipes"),
+    *("readers", "sampling", "stats", "cohort", "kernels", "storage", "messages", "version"),
 ]
 
 
@@ -24,7 +24,7 @@ def imports(path):
 
 
 def layer_imports(layer):
-    return {name for path in (SOURCE / layer).glob("*.py") for name in imports(path)}
+    return {name for path in (SOURCE / layer).rglob("*.py") for name in imports(path)}
 
 
 def run_python(code, **options):

@@ -10,11 +10,14 @@ if TYPE_CHECKING:
     from sigaudit import recipes
     from sigaudit.api.audit import audit, rerun
     from sigaudit.api.compare import compare
+    from sigaudit.api.inspect import inspect
     from sigaudit.api.result import AuditResult, Comparison, load_result
     from sigaudit.api.screen import screen, screen_report
+    from sigaudit.api.simulate import simulate
+    from sigaudit.api.studies import design, reproduce
     from sigaudit.cohort.cohort import Cohort
     from sigaudit.cohort.patients import Patients
-    from sigaudit.readers.files import read_cohort
+    from sigaudit.readers.files import read_cohort, read_patients
     from sigaudit.recipes.signature import Signature
     from sigaudit.recipes.signature_file import load_signature
     from sigaudit.stats.concordance import concordance
@@ -35,28 +38,36 @@ __all__ = [
     "compare",
     "concordance",
     "cox",
+    "design",
     "elastic_net",
+    "inspect",
     "kaplan_meier",
     "load_result",
     "load_signature",
     "logrank",
     "read_cohort",
+    "read_patients",
     "recipes",
+    "reproduce",
     "rerun",
     "rho2",
     "screen",
     "screen_report",
+    "simulate",
 ]
 
 # Each name is imported on first use: Numba and pandas take a second, which `--help` should not.
 _HOMES = {
     "api.audit": ("audit", "rerun"),
     "api.compare": ("compare",),
+    "api.inspect": ("inspect",),
     "api.result": ("AuditResult", "Comparison", "load_result"),
     "api.screen": ("screen", "screen_report"),
+    "api.simulate": ("simulate",),
+    "api.studies": ("design", "reproduce"),
     "cohort.cohort": ("Cohort",),
     "cohort.patients": ("Patients",),
-    "readers.files": ("read_cohort",),
+    "readers.files": ("read_cohort", "read_patients"),
     "recipes.signature": ("Signature",),
     "recipes.signature_file": ("load_signature",),
     "stats.concordance": ("concordance",),

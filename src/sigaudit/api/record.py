@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from sigaudit.audits.gene_effects import gene_effects
 from sigaudit.audits.performance import Performance
 from sigaudit.audits.plan import ROLES, Plan, Summary
 from sigaudit.cohort.cohort import Cohort
+from sigaudit.cohort.provenance import Note
 from sigaudit.recipes.best_of import Won
 from sigaudit.recipes.signature import Model, Signature
 from sigaudit.runner.runner import Runner
@@ -84,7 +86,25 @@ def cohort_summary(cohort: Cohort) -> Summary:
         "covariates": cohort.covariate_names,
         "training": {"patients": len(training), "events": training.outcome.events},
         "preparation": asdict(cohort.patients.table.preparation),
-        "log": [asdict(note) for note in cohort.log],
+        **log_summary(cohort.log, len(cohort)),
+    }
+
+
+def log_summary(log: Sequence[Note], patients: int) -> Summary:
+    steps = [note for note in log if note.change]
+    remaining = list(accumulate(note.change for note in steps))
+    flow = [
+        {"text": note.text, "change": note.change, "remaining": count}
+        for note, count in zip(steps, remaining, strict=True)
+    ]
+    if remaining and remaining[-1] != patients:
+        change = patients - remaining[-1]
+        flow.append(
+            {"text": "Patients were chosen in Python.", "change": change, "remaining": patients}
+        )
+    return {
+        "log": [{"topic": note.topic, "text": note.text} for note in log],
+        "flow": flow if steps and steps[0].change > 0 else [],
     }
 
 

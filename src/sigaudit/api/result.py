@@ -13,7 +13,7 @@ from sigaudit.api.folder import replaced_files
 from sigaudit.api.study import Study
 from sigaudit.messages import InputError
 from sigaudit.recipes.signature_file import Signatures
-from sigaudit.report.kinds import KINDS, summary_text
+from sigaudit.report.kinds import KINDS, part, summary_text
 from sigaudit.storage import read_json, write_whole
 
 
@@ -36,17 +36,18 @@ class Result:
     def save(self, folder: str | Path, *, overwrite: bool = False) -> Path:
         """Write the report, the results and all that goes with them. Returns the folder."""
         folder = Path(folder)
-        files, kept = self._models_and_study(folder)
+        kind, files = self._numbers["kind"], self._other_files(folder)
+        # A result opened from a file could not write its models or its data back.
+        kept = () if files else getattr(part(kind), "OTHER_FILES", ())
         files |= self._report_files()
         files["results.json"] = json.dumps(self._numbers, indent=1, allow_nan=False) + "\n"
-        replaced = replaced_files(folder, self._numbers["kind"], overwrite=overwrite)
+        replaced = replaced_files(folder, kind, overwrite=overwrite)
         stale = [name for name in replaced if name not in kept]
         write_whole(folder, files, overwrite=overwrite, stale=stale)
         return folder
 
-    def _models_and_study(self, folder: Path) -> tuple[dict[str, str], tuple[str, ...]]:
-        """Further files to write, and those of an earlier result that must be left alone."""
-        return {}, ()
+    def _other_files(self, folder: Path) -> dict[str, str]:
+        return {}
 
     def __repr__(self) -> str:
         return self.summary()
@@ -85,13 +86,13 @@ class AuditResult(Result):
     signature: Signatures | None = None
     _study: Study | None = None
 
-    def _models_and_study(self, folder: Path) -> tuple[dict[str, str], tuple[str, ...]]:
-        if self._study is None:  # Opened from a file, so these could not be written back.
-            return {}, ("signature.json", "study.toml")
+    def _other_files(self, folder: Path) -> dict[str, str]:
+        if self._study is None:
+            return {}
         files = {"study.toml": self._study.to_toml(folder)}
         if self.signature is not None:
             files["signature.json"] = self.signature.to_json()
-        return files, ()
+        return files
 
 
 def load_result(path: str | Path) -> Result:

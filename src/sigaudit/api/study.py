@@ -35,8 +35,9 @@ class _Input(_Section):
 
 class _Inputs(_Section):
     expression: _Input
-    clinical: _Input
+    clinical: _Input | None = None
     genes: _Input | None = None
+    probes: _Input | None = None
 
 
 class _InMemory(_Section):
@@ -136,7 +137,7 @@ def study_cohort(study: StudyFile, folder: Path, given: Cohort | None) -> Cohort
         return given
     inputs = {role: file for role, file in study.inputs if file is not None}
     if given is None:
-        paths = {role: folder / file.path for role, file in inputs.items()}
+        paths: dict[str, Any] = {role: folder / file.path for role, file in inputs.items()}
         given = read_cohort(**paths, **study.cohort.model_dump())
     files = given.source.files if given.source else {}
     for role, file in inputs.items():

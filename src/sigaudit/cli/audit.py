@@ -56,9 +56,9 @@ def audit(
     Parameters
     ----------
     expression
-        CSV or TSV file of expression, genes in rows or in columns. Or a study.toml, alone.
+        The expression file, or one file or folder that holds everything. Or a study.toml.
     clinical
-        CSV or TSV file with a row for each patient.
+        A table with a row for each patient.
     out
         Folder for the report and the results.
     jobs
@@ -68,10 +68,9 @@ def audit(
     """
     asked = given(plan)
     named = asked.pop("recipe", None)
-    if clinical is not None:
+    is_study = clinical is None and expression.suffix.casefold() == ".toml"
+    if not is_study:
         reading = reading_options(cohort)
-    elif expression.suffix.casefold() != ".toml":
-        raise InputError("Give an expression file and a clinical file, or one study.toml.")
     elif extra := next(iter(given(cohort) | asked), None):
         option = "--" + extra.replace("_", "-")
         raise InputError(f"A study file holds all its settings. Edit it instead of {option}.")
@@ -84,10 +83,10 @@ def audit(
 
     recipe = one_recipe(named or ["screen-lasso"], asked.pop("set", ()))
     asked["grid"] = parse_settings(asked.get("grid", ()))
-    inputs = [] if clinical is None else input_files(expression, clinical, reading)
+    inputs = [] if is_study else input_files(expression, clinical, reading)
     replaced_files(out, "audit", overwrite=overwrite, inputs=inputs)
     with progress_display() as progress:
-        if clinical is None:
+        if is_study:
             own = recipe if named else None
             result = library.rerun(expression, recipe=own, jobs=jobs, progress=progress)
         else:

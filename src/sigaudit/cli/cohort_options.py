@@ -21,6 +21,16 @@ class CohortArguments:
     "Clinical column with the status: 0/1, 1/2, or words such as dead and alive."
     covariates: Annotated[str | None, _COLUMNS] = None
     "Established clinical variables, with commas between them."
+    censored_time: Annotated[str | None, _COLUMNS] = None
+    "Clinical column with the last follow-up, if --time is only for patients with the event."
+    start: Annotated[str | None, _COLUMNS] = None
+    "Clinical column with the starting date, if --time is a date."
+    horizon: Annotated[float | None, _COLUMNS] = None
+    "Censor everyone at this time."
+    where: Annotated[tuple[str, ...], _COLUMNS, Parameter(show_default=False)] = ()
+    "Keep only some patients, as in stage=II,III or 'age>=50'. May be repeated."
+    probes: Annotated[Path | None, _COLUMNS] = None
+    "Table that gives each probe's gene symbol."
     split: Annotated[str | None, _COLUMNS] = None
     "Clinical column that says train or test. Test patients are scored once, at the end."
     genes: Annotated[Path | None, _COLUMNS] = None
@@ -30,6 +40,18 @@ class CohortArguments:
 
     id: Annotated[str | None, _SETTLE] = None
     "Clinical column with the patient ids."
+    patient: Annotated[str | None, _SETTLE] = None
+    "Clinical column that says which samples are of one patient."
+    table: Annotated[str | None, _SETTLE] = None
+    "The sheet, R object, layer or profile that holds the expression."
+    clinical_table: Annotated[str | None, _SETTLE] = None
+    "The sheet or R object that holds the clinical table."
+    first_gene: Annotated[str | None, _SETTLE] = None
+    "In one table that holds everything, where the genes begin."
+    last_gene: Annotated[str | None, _SETTLE] = None
+    "And where they end."
+    dates: Annotated[Literal["day-first", "month-first"] | None, _SETTLE] = None
+    "How to read 03/04/2010."
     genes_in: Annotated[Literal["rows", "columns"] | None, _SETTLE] = None
     "Where the expression file has its genes."
     event_value: Annotated[str | None, _SETTLE] = None
@@ -53,13 +75,16 @@ class CohortArguments:
 def given(arguments: object) -> dict[str, Any]:
     """The fields of a group of options that the user set."""
     values = {} if arguments is None else vars(arguments)
-    return {name: v for name, v in values.items() if v is not False and v not in (None, ())}
+    return {name: v for name, v in values.items() if v is not False and v is not None and v != ()}
 
 
 def reading_options(arguments: CohortArguments | None) -> dict[str, Any]:
     options = given(arguments)
     if missing := [f"--{name}" for name in ("time", "event") if name not in options]:
-        raise InputError(f"Name the outcome's clinical columns with {' and '.join(missing)}.")
+        raise InputError(
+            f"Name the outcome's clinical columns with {' and '.join(missing)}. To see "
+            f"which they might be, run sigaudit inspect."
+        )
     return options
 
 

@@ -11,7 +11,7 @@ from sigaudit.cli.output import progress_display, show_and_save
 
 def compare(
     expression: Path,
-    clinical: Path,
+    clinical: Path | None = None,
     /,
     *,
     recipe: tuple[str, ...],
@@ -28,9 +28,9 @@ def compare(
     Parameters
     ----------
     expression
-        CSV or TSV file of expression, genes in rows or in columns.
+        The expression file, or one file or folder that holds everything.
     clinical
-        CSV or TSV file with a row for each patient.
+        A table with a row for each patient.
     recipe
         Give it twice or more, as for audit. Settings may follow a name, as in top-genes:k=50.
     out

@@ -9,8 +9,10 @@ from cyclopts import App, CycloptsError, Parameter
 from sigaudit.cli.audit import audit
 from sigaudit.cli.compare import compare
 from sigaudit.cli.demo import demo
+from sigaudit.cli.inspect import inspect
 from sigaudit.cli.output import say
 from sigaudit.cli.screen import screen
+from sigaudit.cli.studies import design, reproduce, simulate
 from sigaudit.messages import InputError
 from sigaudit.version import __version__
 
@@ -24,9 +26,13 @@ app = App(
     result_action="return_none",
     suppress_keyboard_interrupt=False,
 )
+app.command(inspect)
 app.command(audit)
 app.command(screen)
 app.command(compare)
+app.command(simulate)
+app.command(design)
+app.command(reproduce)
 app.command(demo)
 
 
@@ -37,6 +43,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             app(arguments, print_error=False, exit_on_error=False)
         except (InputError, CycloptsError) as error:
             say(f"sigaudit: {error}", sys.stderr)
+            return BAD_INPUT
+        except MemoryError:
+            say("sigaudit: out of memory. Use fewer --jobs, or a larger machine.", sys.stderr)
             return BAD_INPUT
         except KeyboardInterrupt:
             say("sigaudit: interrupted. No result was written.", sys.stderr)

@@ -21,8 +21,12 @@ def say(text: str, stream: TextIO | None = None) -> None:
     print(safe.encode(encoding, "replace").decode(encoding), file=stream, flush=True)
 
 
-def show_and_save(result: "Result", out: Path, *, overwrite: bool) -> None:
+def show(result: "Result") -> None:
     say(result.summary(min(shutil.get_terminal_size().columns, 100)))
+
+
+def show_and_save(result: "Result", out: Path, *, overwrite: bool) -> None:
+    show(result)
     try:
         result.save(out, overwrite=overwrite)
     except OSError as error:
@@ -49,7 +53,7 @@ def progress_display() -> Iterator[Callable[["Progress"], None]]:
     )
     tasks: dict[str, bars.TaskID] = {}
 
-    def show(progress: "Progress") -> None:
+    def update(progress: "Progress") -> None:
         if progress.stage not in tasks:
             tasks[progress.stage] = display.add_task(printable(progress.stage))
             if display.disable:
@@ -57,4 +61,4 @@ def progress_display() -> Iterator[Callable[["Progress"], None]]:
         display.update(tasks[progress.stage], completed=progress.done, total=progress.total)
 
     with display:
-        yield show
+        yield update

@@ -11,7 +11,7 @@ from sigaudit.cli.output import progress_display, show_and_save
 
 def screen(
     expression: Path,
-    clinical: Path,
+    clinical: Path | None = None,
     /,
     *,
     out: Path,
@@ -28,9 +28,9 @@ def screen(
     Parameters
     ----------
     expression
-        CSV or TSV file of expression, genes in rows or in columns.
+        The expression file, or one file or folder that holds everything.
     clinical
-        CSV or TSV file with a row for each patient.
+        A table with a row for each patient.
     out
         Folder for the report and the results.
     correction

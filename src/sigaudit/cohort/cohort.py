@@ -12,7 +12,7 @@ from sigaudit.cohort.covariates import Covariate
 from sigaudit.cohort.leaks import refuse_leaks
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.cohort.patients import Expression, Frozen, Patients
-from sigaudit.cohort.provenance import Note, Source
+from sigaudit.cohort.provenance import Note, Source, left_out
 from sigaudit.cohort.split import flag_test_patients
 from sigaudit.cohort.values import as_cells, frozen
 from sigaudit.kernels.arrays import Flags, Floats, Ints
@@ -57,6 +57,13 @@ class Cohort(Frozen):
                 )
         refuse_leaks(patients, outcome)
         vars(self).update(patients=patients, outcome=outcome, is_test=is_test, log=(), source=None)
+
+    @classmethod
+    def unchecked(cls, patients: Patients, outcome: Outcome) -> Self:
+        """From parts that are known to belong together, such as simulated ones."""
+        cohort = cls.__new__(cls)
+        vars(cohort).update(patients=patients, outcome=outcome, is_test=None, log=(), source=None)
+        return cohort
 
     def __len__(self) -> int:
         return len(self.patients)
@@ -133,6 +140,7 @@ class Cohort(Frozen):
             raise InputError(
                 f"No patient has every covariate. Missing values by column: {by_column}."
             )
-        text = f"Left out {counted(int((~complete).sum()), 'patient')} with a missing covariate"
-        note = Note("patients", f"{text} ({by_column}).")
+        note = left_out(
+            int((~complete).sum()), "patient", f"with a missing covariate ({by_column})"
+        )
         return self.take(complete).with_provenance((*self.log, note), self.source)

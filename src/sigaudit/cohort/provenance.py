@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
+from sigaudit.messages import counted
+
 Transform: TypeAlias = Literal["none", "log2", "log2-cpm"]
 Fill: TypeAlias = Literal["mean", "floor"]
 
@@ -24,6 +26,11 @@ class Note:
 
     topic: Literal["files", "patients", "outcome", "covariates", "genes"]
     text: str
+    change: int = 0  # in the number of samples that are left
+
+
+def left_out(count: int, noun: str, why: str = "") -> Note:
+    return Note("patients", f"Left out {counted(count, noun)}{why and ' '}{why}.", -count)
 
 
 @dataclass(frozen=True)

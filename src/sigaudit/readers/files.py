@@ -1,7 +1,7 @@
-"""An expression file and a clinical file, joined into a cohort."""
+"""The user's files, as a cohort or as patients to be scored."""
 
-from collections.abc import Sequence
-from os import PathLike
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,24 +12,47 @@ from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.leaks import refuse_leaks
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.cohort.patients import Expression, Patients
-from sigaudit.cohort.provenance import Note, Preparation, Source
+from sigaudit.cohort.provenance import InputFile, Note, Preparation, Source, left_out
 from sigaudit.cohort.split import flag_test_patients
+from sigaudit.cohort.values import fold_text
 from sigaudit.kernels.arrays import Flags, Floats, Ints
-from sigaudit.messages import InputError, counted, examples
-from sigaudit.readers.clinical import PatientColumns, read_clinical
-from sigaudit.readers.delimited import open_table, open_text
-from sigaudit.readers.expression import read_expression
+from sigaudit.messages import InputError, examples
+from sigaudit.readers.clinical import read_clinical
+from sigaudit.readers.delimited import as_table
 from sigaudit.readers.genes import candidates, merge_duplicates, read_gene_list, real_genes
-from sigaudit.readers.id_columns import find_link
-from sigaudit.readers.ids import join
+from sigaudit.readers.joining import Joined, join_sources
+from sigaudit.readers.limits import MOST_PATIENTS
 from sigaudit.readers.options import CohortOptions
+from sigaudit.readers.patient_columns import PatientColumns
+from sigaudit.readers.probes import SYMBOL_NAMES, name_genes
 from sigaudit.readers.scale import choose_fill, put_on_log_scale
+from sigaudit.readers.text import open_text
 from sigaudit.storage import validated
 
 
+@dataclass(frozen=True)
+class Reading:
+    """`columns` has every clinical column, for the patients before any lacked an outcome."""
+
+    patients: Patients
+    outcome: Outcome | None
+    sides: NDArray[np.str_] | None
+    columns: PatientColumns
+    log: list[Note]
+    source: Source | None
+
+    def cohort(self) -> Cohort:
+        assert self.outcome is not None
+        patients, outcome = self.patients, self.outcome
+        cohort = Cohort(
+            patients.table, outcome.time, outcome.event, patients.covariates, split=self.sides
+        )
+        return cohort.with_provenance(self.log, self.source).complete_cases()
+
+
 def read_cohort(
-    expression: str | Path,
-    clinical: str | Path,
+    expression: object,
+    clinical: object = None,
     *,
     time: str,
     event: str,
@@ -38,75 +61,108 @@ def read_cohort(
     genes: str | Path | None = None,
     **options: Any,
 ) -> Cohort:
-    """Read two CSV or TSV files, which may be gzipped, and join them by id.
+    """Read expression and a clinical table, in any format of docs/inputs.md, and join them by id.
 
-    `time`, `event`, `covariates` and `split` name clinical columns. `genes` is a file that lists
-    the genes to search. The other options (docs/inputs.md) settle what a file leaves ambiguous.
-    `cohort.log` says what was read, recoded and left out.
+    `clinical` is not needed where the first holds both. `time`, `event`, `covariates` and `split`
+    name clinical columns. `genes` is a file that lists the genes to search. The other options
+    settle what a file leaves ambiguous. `cohort.log` says what was read, recoded and left out.
     """
-    given = {"time": time, "event": event, "covariates": covariates, "split": split, **options}
-    settings = validated(CohortOptions, given, "Bad cohort option")
-    if not all(isinstance(path, str | PathLike) for path in (expression, clinical, genes or "")):
+    if not time or not event:
+        raise InputError("Name the outcome's clinical columns, as time and event.")
+    named: dict[str, Any] = {"time": time, "event": event, "covariates": covariates, "split": split}
+    return read(expression, clinical, genes=genes, **named, **options).cohort()
+
+
+def read_patients(expression: object, clinical: object = None, **options: Any) -> Patients:
+    """As `read_cohort`, but with no outcome."""
+    return read(expression, clinical, **options).patients
+
+
+def read(
+    expression: object,
+    clinical: object,
+    known_genes: Collection[str] = (),
+    /,
+    *,
+    genes: str | Path | None = None,
+    probes: str | Path | None = None,
+    **given: Any,
+) -> Reading:
+    """`known_genes`, which the data should have, show which way round a lone table is."""
+    options = validated(CohortOptions, given, "Bad cohort option")
+    if not all(isinstance(path, str | Path) for path in (genes or "", probes or "")):
+        raise InputError("genes and probes are files. For a list in memory, use with_genes.")
+    lists = {
+        role: open_text(Path(path)) for role, path in (("genes", genes), ("probes", probes)) if path
+    }
+    log: list[Note] = []
+    data = join_sources(expression, clinical, options, known_genes, log)
+    if len(data.ids) > MOST_PATIENTS:
         raise InputError(
-            "read_cohort() takes files. For data in memory, use Cohort and with_genes."
+            f"There are {len(data.ids):,} patients, and the limit is {MOST_PATIENTS:,}."
         )
-    clinical_file = open_table(Path(clinical))
-    table = read_clinical(clinical_file, settings)
-    names = (time, event, *settings.covariates, *([split] if split else ()))
-    used = [table.position(name) for name in names]
-    gene_list = None if genes is None else open_text(Path(genes))
-    expression_file = open_table(Path(expression))
-    measured = read_expression(expression_file, settings)
+    columns = PatientColumns(data.clinical, data.ids, options)
+    outcome, rows = _with_outcome(data, columns, log)
+    variables = [variable.take(rows) for variable in columns.covariates(log)]
+    sides = _sides(columns, rows, log)
 
-    link = find_link(measured, table, used)
-    text = (
-        f"Read {measured.file!r} (genes in {link.axis.genes_in}) and {table.file!r} "
-        f"({counted(len(table.rows), 'row')}), joined by {table.names[link.id_column]!r}."
+    training = slice(None) if sides is None else sides == "train"
+    transform = put_on_log_scale(data.matrix, training, options.transform, log)
+    if "probes" in lists:
+        table = read_clinical(as_table(lists["probes"]), SYMBOL_NAMES)
+        data.matrix, data.genes = name_genes(data.matrix, data.genes, table, log)
+    data.matrix, data.genes = merge_duplicates(data.matrix, data.genes, log)
+    fill = choose_fill(data.matrix, training, options.fill, log)
+    preparation = Preparation(transform, fill, time_unit=columns.time_unit())
+    patients = Patients(
+        Expression(data.matrix, tuple(data.ids), tuple(data.genes), preparation), variables
     )
-    log = [Note("files", text)]
-    sample_of = join(link.axis.ids, table.column(link.id_column), log)
-    ids = list(sample_of)
-    columns = PatientColumns(table.for_ids(link.id_column, ids, used), ids, settings)
-    times, events, usable = columns.outcome(log)
-    variables = columns.covariates(log)
+    if "genes" in lists:
+        patients = patients.with_genes(candidates(data.genes, read_gene_list(lists["genes"]), log))
 
-    matrix, gene_names = measured.matrix(link.axis, list(sample_of.values()), log)
-    rows = np.flatnonzero(usable & _has_expression(matrix, ids, log))
-    matrix = matrix if len(rows) == len(ids) else matrix[rows]
-    matrix, gene_names = real_genes(matrix, gene_names, log)
-    kept_ids = tuple(ids[row] for row in rows)
+    files = data.files | {role: text.file for role, text in lists.items()}
+    stored = {role: file for role, file in files.items() if isinstance(file, InputFile)}
+    source = Source(stored, options.model_dump(mode="json", exclude_defaults=True))
+    return Reading(patients, outcome, sides, columns, log, source if stored == files else None)
+
+
+def _with_outcome(
+    data: Joined, columns: PatientColumns, log: list[Note]
+) -> tuple[Outcome | None, Ints]:
+    """Narrows `data` to the real genes, and the rows with values and any outcome asked for."""
+    named = columns.options.outcome_columns
+    # T is a real gene symbol. Under a name that short, a leak is found by its values.
+    leaking = {fold_text(name) for name in named if name[1:]}
+    if leaks := [gene for gene in data.genes if gene.casefold() in leaking]:
+        raise InputError(
+            f"The expression file has {examples(leaks)} among its genes. The outcome as "
+            f"a predictor "
+            "is a leak: remove it from that file, or give the one table alone."
+        )
+    times, events, usable = (
+        columns.outcome(log) if named else (None, None, np.ones(len(data.ids), bool))
+    )
+    rows = np.flatnonzero(_has_expression(data.matrix, data.ids, usable, log))
+    if len(rows) < len(data.ids):
+        data.matrix, data.ids = data.matrix[rows], [data.ids[row] for row in rows]
+    data.matrix, data.genes = real_genes(data.matrix, data.genes, log)
+    if times is None or events is None:
+        return None, rows
     outcome = Outcome.checked(times[rows], events[rows])
     outcome.require_events()
     # A copy of the time would no longer look like one after a logarithm.
-    refuse_leaks(Patients(Expression(matrix.view(), kept_ids, tuple(gene_names))), outcome)
-
-    sides = _sides(columns, rows, log)
-    training = slice(None) if sides is None else sides == "train"
-    transform = put_on_log_scale(matrix, training, settings.transform, log)
-    matrix, gene_names = merge_duplicates(matrix, gene_names, log)
-    fill = choose_fill(matrix, training, settings.fill, log)
-    preparation = Preparation(transform, fill, time_unit=columns.time_unit())
-    cohort = Cohort(
-        Expression(matrix, kept_ids, tuple(gene_names), preparation),
-        outcome.time,
-        outcome.event,
-        [variable.take(rows) for variable in variables],
-        split=sides,
+    refuse_leaks(
+        Patients(Expression(data.matrix.view(), tuple(data.ids), tuple(data.genes))), outcome
     )
-    files = {"expression": expression_file.text.file, "clinical": clinical_file.text.file}
-    if gene_list is not None:
-        cohort = cohort.with_genes(candidates(gene_names, read_gene_list(gene_list), log))
-        files["genes"] = gene_list.file
-    source = Source(files, settings.model_dump(mode="json", exclude_defaults=True))
-    return cohort.with_provenance(log, source).complete_cases()
+    return outcome, rows
 
 
-def _has_expression(matrix: Floats, ids: list[str], log: list[Note]) -> Flags:
-    blank = np.asarray(np.isnan(matrix).all(axis=1))
+def _has_expression(matrix: Floats, ids: list[str], usable: Flags, log: list[Note]) -> Flags:
+    blank = usable & np.isnan(np.fmax.reduce(matrix, axis=1, initial=np.nan))
     if blank.any():
-        text = f"Left out {counted(int(blank.sum()), 'patient')} with no expression values"
-        log.append(Note("patients", f"{text}: {examples(np.array(ids)[blank], 3)}."))
-    return ~blank
+        why = f"with no expression values: {examples(np.array(ids)[blank], 3)}"
+        log.append(left_out(int(blank.sum()), "patient", why))
+    return np.asarray(usable & ~blank)
 
 
 def _sides(columns: PatientColumns, rows: Ints, log: list[Note]) -> NDArray[np.str_] | None:

@@ -9,7 +9,7 @@ import numpy as np
 from sigaudit.cohort.provenance import Note
 from sigaudit.kernels.arrays import Floats
 from sigaudit.messages import InputError, counted, examples
-from sigaudit.readers.delimited import TextFile
+from sigaudit.readers.text import TextFile
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(
@@ -21,7 +21,7 @@ _SUMMARY = re.compile(r"__\w+|N_(unmapped|multimapping|noFeature|ambiguous)|Tota
 
 def real_genes(matrix: Floats, genes: list[str], log: list[Note]) -> tuple[Floats, list[str]]:
     """Without what has no values, no name, or is a summary of the rest."""
-    empty = np.isnan(matrix).all(axis=0)
+    empty = np.isnan(np.fmax.reduce(matrix, axis=0, initial=np.nan))
     named = np.array([bool(gene) for gene in genes], np.bool_)
     summary = np.array([bool(_SUMMARY.fullmatch(gene)) for gene in genes], np.bool_)
     for dropped, noun, why in (
@@ -44,7 +44,9 @@ def merge_duplicates(matrix: Floats, genes: list[str], log: list[Note]) -> tuple
     columns: dict[str, list[int]] = defaultdict(list)
     dates: Counter[str] = Counter()
     for column, gene in enumerate(genes):
-        if _DATE.fullmatch(gene):  # MARC1 and MARCH1 both become 1-Mar.
+        if (gene[0].isdigit() or gene[3:4] == "-") and _DATE.fullmatch(
+            gene
+        ):  # MARC1 and MARCH1 both become 1-Mar.
             dates[gene] += 1
             gene = gene if dates[gene] == 1 else f"{gene} ({dates[gene]})"
         columns[gene].append(column)
@@ -65,7 +67,8 @@ def merge_duplicates(matrix: Floats, genes: list[str], log: list[Note]) -> tuple
 
 def read_gene_list(text: TextFile) -> list[str]:
     """Names on separate lines, or between commas, semicolons or tabs."""
-    names = (name.strip().strip('"') for name in re.split(r"[\n,;\t]", text.open().read()))
+    with text.open() as stream:
+        names = [name.strip().strip('"') for line in stream for name in re.split(r"[,;\t]", line)]
     listed = [name for name in names if name and not name.startswith("#")]
     if not listed:
         raise InputError(f"{text.name!r} lists no genes.")

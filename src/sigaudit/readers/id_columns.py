@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from sigaudit.messages import InputError, examples
 from sigaudit.readers.clinical import ClinicalTable
-from sigaudit.readers.delimited import is_row_counter
 from sigaudit.readers.expression import Axis, ExpressionTable
-from sigaudit.readers.ids import IdIndex, id_key
+from sigaudit.readers.ids import IdIndex, Samples, id_key
+from sigaudit.readers.options import CohortOptions
+from sigaudit.readers.tables import is_row_counter
 
 
 class Link(NamedTuple):
@@ -15,19 +16,30 @@ class Link(NamedTuple):
     shared: int
 
 
-def find_link(expression: ExpressionTable, clinical: ClinicalTable, used: list[int]) -> Link:
+def find_link(
+    expression: ExpressionTable, clinical: ClinicalTable, used: list[int], options: CohortOptions
+) -> Link:
     """The pair of places that shares the most ids. `used` columns have another role."""
-    named = expression.options.id
+    named = options.id
     columns = [clinical.position(named)] if named else _id_like(clinical, used)
-    axes = [axis for axis in expression.axes() if named or not axis.is_counter]
-    keyed = [[(text, id_key(text)) for text in axis.ids] for axis in axes]
+    axes = [axis for axis in expression.axes(options.genes_in) if named or not axis.is_counter]
+    # Where some axis plainly has the ids, 20,000 gene names are not worth respelling.
+    known = {text for column in columns for text in clinical.column(column)}
+    exact = [known.intersection(axis.ids) for axis in axes]
+    plain = [len(found) > 0.9 * len(axis.ids) for axis, found in zip(axes, exact, strict=True)]
+    keyed = [
+        Samples(list(found) if any(plain) and len(axis.ids) > 5000 and not own else axis.ids)
+        for axis, found, own in zip(axes, exact, plain, strict=True)
+    ]
     links = []
     for column in columns:
         index = IdIndex(clinical.column(column))
         for axis, samples in zip(axes, keyed, strict=True):
-            shared = {index.find(text, key) for text, key in samples} - {None}
+            shared = index.shared(samples)
             links.append(Link(axis, column, len(shared)))
-    best = max(links, key=lambda link: link.shared, default=None)
+    best = max(
+        links, key=lambda link: (link.shared, link.id_column == clinical.own_ids), default=None
+    )
     if best is None or best.shared < 2:
         ids = clinical.column(columns[0] if columns else 0)
         raise InputError(
@@ -53,7 +65,11 @@ def _refuse_rival(
                 f"Both the rows and the columns of {expression.file!r} match the clinical ids. Say "
                 "where the genes are with --genes-in rows or --genes-in columns."
             )
-    elif rival.axis is best.axis and rival.shared == best.shared:
+    elif (
+        rival.axis is best.axis
+        and rival.shared == best.shared
+        and best.id_column != clinical.own_ids
+    ):
         own, other = (map(id_key, clinical.column(link.id_column)) for link in (best, rival))
         if list(own) != list(other) and not best.axis.ids[-1].casefold().startswith("tcga"):
             names = examples(clinical.names[link.id_column] for link in (best, rival))
@@ -67,6 +83,8 @@ def _id_like(clinical: ClinicalTable, used: list[int]) -> list[int]:
         cells = clinical.column(place)
         counter = is_row_counter("" if name == f"column {place + 1}" else name, cells)
         distinct = 2 * len(set(cells)) >= len(cells)
-        if place not in used and not counter and (distinct or place == 0):
+        if place == clinical.own_ids or (
+            place not in used and not counter and (distinct or place == 0)
+        ):
             columns.append(place)
     return columns

@@ -3,17 +3,30 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
-from sigaudit.cohort.provenance import Note
+from sigaudit.cohort.provenance import Note, left_out
 from sigaudit.messages import InputError, counted, examples
 
 _BARCODE = re.compile(r"(tcga-\w\w-\w{4})-(\d\d)([a-z]?)(-.*)?")
 _FIRST_NORMAL_TYPE = 10
+_PUNCTUATION = re.compile(r"[\W_]")
 
 
 def id_key(text: str) -> str:
     """An id without what R changes or people vary: case, punctuation, an X before digits."""
-    return re.sub(r"^x(?=\d)", "", re.sub(r"[\W_]", "-", text.strip().casefold()))
+    key = _PUNCTUATION.sub("-", text.strip().casefold())
+    return key[1:] if key[:1] == "x" and key[1:2].isdecimal() else key
+
+
+class Samples:
+    """Ids that may be of samples, or be 20,000 gene names, ready to try against many columns."""
+
+    def __init__(self, ids: Sequence[str]) -> None:
+        self.by_key: dict[str, list[str]] = defaultdict(list)
+        for text in set(ids):
+            self.by_key[id_key(text)].append(text)
+        self.barcodes = {key for key in self.by_key if key.startswith("tcga-")}
 
 
 class IdIndex:
@@ -22,8 +35,12 @@ class IdIndex:
     def __init__(self, ids: Sequence[str]) -> None:
         self._exact = set(ids) - {""}
         keys = {text: id_key(text) for text in self._exact}
-        uses = Counter(keys.values())
+        self._keys = uses = Counter(keys.values())
         self._loose = {key: text for text, key in keys.items() if uses[key] == 1}
+
+    def shared(self, samples: Samples) -> set[str | None]:
+        keys = (self._keys.keys() & samples.by_key.keys()) | samples.barcodes
+        return {self.find(text, key) for key in keys for text in samples.by_key[key]} - {None}
 
     def find(self, sample: str, key: str) -> str | None:
         if sample in self._exact:
@@ -35,25 +52,27 @@ class IdIndex:
         return next((self._loose[prefix] for prefix in shorter if prefix in self._loose), None)
 
 
-def join(samples: Sequence[str], ids: Sequence[str], log: list[Note]) -> dict[str, int]:
-    """For each clinical id that is kept, in its file's order, the position of its one sample."""
+def match(samples: Sequence[str], ids: Sequence[str], log: list[Note]) -> dict[int, str]:
+    """The clinical id of each sample that has one, by the sample's position."""
     index = IdIndex(ids)
     found = {place: index.find(text, id_key(text)) for place, text in enumerate(samples)}
     matched = {place: text for place, text in found.items() if text is not None}
-    unmatched = [samples[place] for place in found if place not in matched and samples[place]]
-    unmeasured = sorted(set(ids) - set(matched.values()) - {""})
-    for left, noun, lack in ((unmatched, "sample", "clinical"), (unmeasured, "row", "expression")):
-        if left:
-            source = "expression" if noun == "sample" else "clinical"
-            text = f"Left out {counted(len(left), f'{source} {noun}')} with no {lack} data"
-            log.append(Note("patients", f"{text}: {examples(left, 3)}."))
-    respelt = [place for place, text in matched.items() if samples[place] != text]
-    if respelt:
+    if unmatched := [samples[place] for place in found if place not in matched and samples[place]]:
+        why = f"with no clinical data: {examples(unmatched, 3)}"
+        log.append(left_out(len(unmatched), "expression sample", why))
+    if unmeasured := sorted(set(ids) - set(matched.values()) - {""}):
+        why = f"with no expression data: {examples(unmeasured, 3)}"
+        log.append(replace(left_out(len(unmeasured), "clinical row", why), change=0))
+    if respelt := [place for place, text in matched.items() if samples[place] != text]:
         pair = f"{samples[respelt[0]]!r} and {matched[respelt[0]]!r}"
         log.append(
             Note("patients", f"Joined {counted(len(respelt), 'id')} spelt apart, as {pair}.")
         )
+    return matched
 
+
+def one_each(samples: Sequence[str], matched: dict[int, str], log: list[Note]) -> dict[str, int]:
+    """For each clinical id that is kept, the position of its one sample."""
     sample_of: dict[str, int] = {}
     for place in _one_tumour_each(samples, list(matched), log):
         if sample_of.setdefault(matched[place], place) != place:
@@ -61,7 +80,7 @@ def join(samples: Sequence[str], ids: Sequence[str], log: list[Note]) -> dict[st
                 f"The expression file has more than one sample for {matched[place]!r}. Keep one "
                 "sample a patient, or that patient could be on both sides of a fold."
             )
-    return {text: sample_of[text] for text in ids if text in sample_of}
+    return sample_of
 
 
 def _one_tumour_each(samples: Sequence[str], places: list[int], log: list[Note]) -> list[int]:
@@ -78,10 +97,10 @@ def _one_tumour_each(samples: Sequence[str], places: list[int], log: list[Note])
         else:
             tumours[barcode[1]].append((key, place))
     if normals:
-        log.append(Note("patients", f"Left out {counted(normals, 'normal or control sample')}."))
+        log.append(left_out(normals, "normal or control sample"))
     if extra := sum(len(own) - 1 for own in tumours.values()):
-        text = f"Left out {counted(extra, 'further tumour sample')}, keeping each patient's"
-        log.append(Note("patients", f"{text} lowest TCGA sample type and vial."))
+        why = "and kept each patient's lowest TCGA sample type and vial"
+        log.append(left_out(extra, "further tumour sample", why))
     if normals == len(places):
         raise InputError("By their TCGA barcodes, all the samples are normal tissue.")
     return kept + [min(own)[1] for own in tumours.values()]

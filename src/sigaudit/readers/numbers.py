@@ -1,13 +1,19 @@
-"""Decimal commas and thousands separators."""
+"""Cells as numbers, with decimal commas and thousands separators."""
 
+import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
-from sigaudit.cohort.values import parse_number
+import numpy as np
+
+from sigaudit.cohort.values import UNKNOWN_WORDS, fold_text, parse_number
+from sigaudit.kernels.arrays import Floats
 from sigaudit.messages import InputError
 
 _MARKED = re.compile(r"[+−-]?\d*[.,][\d.,]*\d([eE][+-]?\d+)?")
+_DOTTED_DATE = re.compile(r"\d+\.\d\d?\.\d")
 _OTHER = {".": ",", ",": "."}
 
 
@@ -28,9 +34,13 @@ class NumberStyle:
 
 def number_style(cells: Iterable[str], delimiter: str, given: str | None, file: str) -> NumberStyle:
     """The decimal mark that the cells agree on. 1,234 alone could be read either way."""
-    if given is not None:
-        return NumberStyle(given)
-    marked = {cell.strip() for cell in cells if _MARKED.fullmatch(cell.strip())}
+    if given is not None or not delimiter:
+        return NumberStyle(given if given and delimiter else ".")
+    marked = {
+        cell.strip()
+        for cell in cells
+        if _MARKED.fullmatch(cell.strip()) and not _DOTTED_DATE.match(cell)
+    }
     point, comma = NumberStyle("."), NumberStyle(",")
     needs_comma = any(parse_number(point.plain(cell)) is None for cell in marked)
     needs_point = any(
@@ -50,3 +60,28 @@ def number_style(cells: Iterable[str], delimiter: str, given: str | None, file: 
             f"{comma.plain(doubtful[0])}. Give the decimal mark with --decimal."
         )
     return usual
+
+
+class CellParser:
+    """Many cells at once, as numbers. What is unknown becomes NaN."""
+
+    def __init__(self, style: NumberStyle, unknown: Sequence[str]) -> None:
+        self.style = style
+        self._unknown = UNKNOWN_WORDS | set(map(fold_text, unknown))
+        usual = (f(word) for word in self._unknown for f in (str.lower, str.upper, str.title))
+        self.usual_unknowns = dict.fromkeys((*usual, "NaN", *unknown), "nan")
+        codes = (parse_number(style.plain(word)) for word in unknown)
+        self.unknown_numbers = [code for code in codes if code is not None]
+
+    def parse(self, cells: Sequence[str]) -> tuple[Floats, list[int]]:
+        """The numbers, and the places of the cells that are neither numbers nor unknown."""
+        joined = "\n".join([self.usual_unknowns.get(cell, cell) for cell in cells])
+        if joined.isascii() and "_" not in joined and _OTHER[self.style.decimal] not in joined:
+            with suppress(ValueError):
+                plain = joined.replace(self.style.decimal, ".").split("\n")
+                return np.array(plain, np.float64).reshape(len(cells)), []
+        numbers = [
+            math.nan if fold_text(cell) in self._unknown else parse_number(self.style.plain(cell))
+            for cell in cells
+        ]
+        return np.array(numbers, np.float64), [k for k, n in enumerate(numbers) if n is None]

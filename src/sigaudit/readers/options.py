@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from sigaudit.cohort.provenance import Fill, Transform
 from sigaudit.cohort.values import fold_text
@@ -14,6 +14,10 @@ def _as_list(value: object) -> object:
     return () if value is None else value
 
 
+def _as_rules(value: object) -> object:
+    return (value,) if isinstance(value, str) else value or ()
+
+
 # A list, or one text with commas between its items.
 Names: TypeAlias = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 
@@ -23,8 +27,18 @@ class CohortOptions(BaseModel):
         frozen=True, extra="forbid", coerce_numbers_to_str=True, defer_build=True
     )
 
-    time: str
-    event: str
+    time: str | None = None
+    event: str | None = None
+    censored_time: str | None = None
+    start: str | None = None
+    dates: Literal["day-first", "month-first"] | None = None
+    horizon: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    where: Annotated[tuple[str, ...], BeforeValidator(_as_rules)] = ()
+    patient: str | None = None
+    table: str | None = None
+    clinical_table: str | None = None
+    first_gene: str | None = None
+    last_gene: str | None = None
     covariates: Names = ()
     split: str | None = None
     id: str | None = None
@@ -39,13 +53,25 @@ class CohortOptions(BaseModel):
     fill: Fill | None = None
     decimal: Literal[".", ","] | None = None
 
+    @property
+    def outcome_columns(self) -> list[str]:
+        return [name for name in (self.time, self.event, self.censored_time, self.start) if name]
+
+    @property
+    def columns(self) -> list[str]:
+        """The clinical columns that the analysis uses."""
+        return [*self.outcome_columns, *self.covariates, *filter(None, [self.split])]
+
     @model_validator(mode="after")
     def _columns_have_one_role(self) -> Self:
         covariates = [fold_text(name) for name in self.covariates]
-        if fold_text(self.time) == fold_text(self.event):
+        outcome = [fold_text(name) for name in self.outcome_columns]
+        if (self.time is None) != (self.event is None) or (outcome and self.time is None):
+            raise ValueError("name both the time and the event")
+        if len(set(outcome)) < len(outcome):
             raise ValueError("the time and the event need a column each")
         for name in self.covariates:
-            if fold_text(name) in (fold_text(self.time), fold_text(self.event)):
+            if fold_text(name) in outcome:
                 raise ValueError(f"{name!r} is the outcome, so as a covariate it would be a leak")
             if covariates.count(fold_text(name)) > 1:
                 raise ValueError(f"the covariate {name!r} is named twice")

@@ -28,7 +28,10 @@ def put_on_log_scale(
 ) -> Transform:
     """Transform `matrix` in place, as its training rows call for."""
     low, high = float(np.nanmin(matrix)), float(np.nanmax(matrix))
-    transform = given or _likely_transform(matrix[training])
+    judged = matrix[training]
+    span = (low, high) if len(judged) == len(matrix) else (np.nanmin(judged), np.nanmax(judged))
+    transform = given or _likely_transform(judged, *span)
+    del judged
     if transform != "none":
         if low < 0:
             raise InputError(f"Cannot take logarithms: expression goes down to {low:g}.")
@@ -42,8 +45,7 @@ def put_on_log_scale(
     return transform
 
 
-def _likely_transform(matrix: Floats) -> Transform:
-    low, high = float(np.nanmin(matrix)), float(np.nanmax(matrix))
+def _likely_transform(matrix: Floats, low: float, high: float) -> Transform:
     whole = low >= 0 and not any((np.rint(row) != row)[~np.isnan(row)].any() for row in matrix)
     if max(high, -low) <= (LARGEST_SCORE if whole else LARGEST_LOG):
         return "none"
@@ -63,20 +65,18 @@ def _likely_transform(matrix: Floats) -> Transform:
 
 def choose_fill(matrix: Floats, training: Rows, given: Fill | None, log: list[Note]) -> Fill:
     """Whether a missing value stands for 'not detected', or for nothing in particular."""
+    if not np.isnan(matrix.min()):
+        return given or "mean"
     missing = np.isnan(matrix)
     share = missing.mean(axis=0)
-    fill = given or ("floor" if share.any() and _means_undetected(matrix[training]) else "mean")
-    if share.any():
-        how = {
-            "mean": "mean",
-            "floor": "lowest value, as missing means not detected",
-        }[fill]
-        text = (
-            f"{counted(int(missing.sum()), 'expression value')} ({share.mean():.1%}) missing. "
-            f"Built-in recipes fill a gene from its training patients' {how}; set --fill to "
-            "change that."
-        )
-        log.append(Note("genes", text))
+    fill = given or ("floor" if _means_undetected(matrix[training]) else "mean")
+    how = {"mean": "mean", "floor": "lowest value, as missing means not detected"}[fill]
+    text = (
+        f"{counted(int(missing.sum()), 'expression value')} ({share.mean():.1%}) missing. "
+        f"Built-in recipes fill a gene from its training patients' {how}; set --fill to "
+        f"change that."
+    )
+    log.append(Note("genes", text))
     if mostly := int((share > 0.5).sum()):
         text = f"{counted(mostly, 'gene')} missing in most patients. Each rebuild drops the genes"
         log.append(Note("genes", f"{text} that most of its training patients lack."))
@@ -86,8 +86,10 @@ def choose_fill(matrix: Floats, training: Rows, given: Fill | None, log: list[No
 def _means_undetected(matrix: Floats) -> bool:
     """No value is zero or less, and the faintest genes are the ones missing most."""
     share = np.isnan(matrix).mean(axis=0)
-    matrix, share = matrix[:, share < 1], share[share < 1]
-    if len(share) < 30 or np.nanmin(matrix) <= 0 or np.ptp(share) == 0:
+    seen = share < 1
+    if seen.sum() < 30 or np.nanmin(matrix) <= 0 or np.ptp(share[seen]) == 0:
         return False
-    level = np.argsort(np.argsort(np.nanmean(matrix, axis=0)))
-    return bool(np.corrcoef(level, share)[0, 1] < _DETECTION_CORRELATION)
+    means = matrix.sum(axis=0, where=~np.isnan(matrix))[seen] / (1 - share[seen])
+    return bool(
+        np.corrcoef(np.argsort(np.argsort(means)), share[seen])[0, 1] < _DETECTION_CORRELATION
+    )

@@ -132,7 +132,7 @@ class Signature:
         Signatures(**{role: self}).save(path, overwrite=overwrite)
 
 
-def as_patients(patients: Patients | Cohort) -> Patients:
+def as_patients(patients: Patients | Cohort | pd.DataFrame) -> Patients:
     if isinstance(patients, Cohort):
         return patients.patients
     return patients if isinstance(patients, Patients) else Patients(patients)

@@ -74,13 +74,12 @@ class Supergenes(SignatureRecipe):
         candidates = Candidates(named, pairs, np.exp(-ratios / 2), chosen)
         return replace(_signature(training, [clusters[k] for k in chosen]), candidates=candidates)
 
+    def resized(self, factor: float) -> Self:
+        smallest, largest = (max(round(size * factor), 2) for size in (self.smallest, self.largest))
+        return self.changed(smallest=smallest, largest=largest)
+
     def neighbours(self) -> list[Self]:
-        sizes = [
-            self.changed(
-                smallest=max(round(self.smallest * f), 2), largest=max(round(self.largest * f), 2)
-            )
-            for f in (0.8, 1.2)
-        ]
+        sizes = [self.resized(0.8), self.resized(1.2)]
         return [recipe for recipe in sizes if recipe != self] + super().neighbours()
 
     def _nearby(self) -> Nearby:

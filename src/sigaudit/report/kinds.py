@@ -1,4 +1,4 @@
-"""The kinds of result. Each has a package with `content` and `figures`, and a template.
+"""The kinds of result. Each has a package with `content` and any `figures`, and a template.
 
 `content` names its TABLES, FIGURES and any OTHER_FILES, and has `headline`, `lines` and `tables`.
 Its OPTIONAL fields are those that a stored result may lack.
@@ -10,7 +10,17 @@ from types import ModuleType
 from sigaudit.report.names import Numbers
 from sigaudit.report.text import cautions, paragraph
 
-KINDS = ("audit", "compare", "screen")
+KINDS = (
+    "inspect",
+    "audit",
+    "compare",
+    "screen",
+    "simulate",
+    "design",
+    "optimism",
+    "selection",
+    "reanalysis",
+)
 
 
 def part(kind: str, name: str = "content") -> ModuleType:
@@ -36,6 +46,9 @@ def completed(results: Numbers) -> Numbers:
 def summary_text(results: Numbers, width: int = 88) -> str:
     content, results = part(results["kind"]), completed(results)
     log = (results.get("cohort") or {}).get("log", [])
+    if results["kind"] == "inspect":  # It shows the exclusions as a flow.
+        flow = {step["text"] for step in results["cohort"]["flow"]}
+        log = [note for note in log if note["text"] not in flow]
     lines = [
         paragraph(content.headline(results), width, ""),
         *(paragraph(n, width, "  - ") for n in (*(n["text"] for n in log), *cautions(results))),

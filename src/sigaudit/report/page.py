@@ -12,7 +12,7 @@ from sigaudit.report.tables import to_csv
 
 def report_files(results: Numbers) -> dict[str, str]:
     kind, results = results["kind"], completed(results)
-    drawings = part(kind, "figures").figures(results)
+    drawings = part(kind, "figures").figures(results) if part(kind).FIGURES else {}
     figures = {name: to_svg(name, draw) for name, draw in drawings.items()}
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("sigaudit.report"),

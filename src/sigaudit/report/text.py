@@ -25,14 +25,15 @@ def paragraph(text: str, width: int, first: str = "  ") -> str:
     )
 
 
-def cohort_headline(results: Numbers) -> str:
+def cohort_headline(results: Numbers, *, built: bool = True) -> str:
     cohort = results["cohort"]
     text = (
         f"{counted(cohort['patients'], 'patient')}, {counted(cohort['events'], 'event')}, "
         f"{counted(cohort['genes'], 'gene')}."
     )
     if cohort["training"]["patients"] < cohort["patients"]:
-        text += f" Models were built on the {cohort['training']['patients']:,} training patients."
+        lead = "Models were built on the" if built else "There are"
+        text += f" {lead} {cohort['training']['patients']:,} training patients."
     return text
 
 

@@ -9,7 +9,7 @@ from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.messages import InputError
 from sigaudit.sampling.lifetimes import Lifetimes
 from sigaudit.sampling.population import Covariates, Loadings, Population
-from sigaudit.storage import Listed, Settings
+from sigaudit.storage import Listed, Settings, validated
 
 MOST_CELLS = 1_000_000_000  # of one simulated matrix, which then takes 8 GB
 _MOST_SPREAD = 20.0  # Hazards would differ by more than floating point can hold.
@@ -28,6 +28,7 @@ class Assumptions(Settings):
     real_genes: Annotated[int, Field(ge=0)] = 20
     effect: Annotated[tuple[Effect, ...], Listed, Field(min_length=1)] = (0.2,)
     module_size: Annotated[int, Field(ge=1)] = 50
+    modules: Annotated[int, Field(ge=1)] | None = None
     correlation: Annotated[float, Field(ge=0, lt=1)] = 0.0
     pair_correlation: Correlation = 0.0
     together: bool = False
@@ -70,6 +71,13 @@ class Assumptions(Settings):
         coef[real] = np.resize(self.effect, self.real_genes)
         return coef
 
+    def changed(self, **settings: object) -> "Assumptions":
+        """A way of censoring that is given replaces the other."""
+        own = self.model_dump()
+        if {"censored", "follow_up"} & set(settings):
+            own |= {"censored": None, "follow_up": None}
+        return validated(Assumptions, own | settings, "Bad assumption")
+
     def clinical(self) -> Covariates:
         effects = np.resize(self.covariate_effect, len(self.covariates))
         return Covariates(np.array(self.covariates), effects)
@@ -81,7 +89,8 @@ class Assumptions(Settings):
         link, coef = np.zeros(self.genes), self.coefficients()
         link[self._order()[: self.clinical_genes]] = self.clinical_correlation
         rest = np.sqrt(1.0 - link**2)
-        loadings, own = self._loadings(rest), rest * np.sqrt(1.0 - self.correlation)
+        shared = self.correlation * (np.arange(self.genes) < self._in_modules)
+        loadings, own = self._loadings(rest * np.sqrt(shared)), rest * np.sqrt(1.0 - shared)
         effects = np.asarray(loadings.T @ coef), own * coef, float(link @ coef)
         population = Population(loadings, own, link, *effects, self.clinical(), self.lifetimes())
         require_moderate(population.spread)
@@ -93,20 +102,25 @@ class Assumptions(Settings):
         genes = np.arange(self.genes)
         if self.together or not self.correlation:
             return genes
-        return np.argsort(genes % self.module_size, kind="stable")
+        turn = np.where(genes < self._in_modules, genes % self.module_size, self.module_size)
+        return np.argsort(turn, kind="stable")
+
+    @property
+    def _in_modules(self) -> int:
+        return min((self.modules or self.genes) * self.module_size, self.genes)
 
     def _loadings(self, size: Floats) -> Loadings:
         if not self.correlation:
             return np.zeros((self.genes, 0))
         from scipy.sparse import csr_array  # Slow to import.
 
-        genes = np.arange(self.genes)
+        genes = np.arange(self._in_modules)
         module = genes // self.module_size
         # The second module of each pair borrows from the first one's factor.
         borrowed = self.pair_correlation * (module % 2)
-        weights = np.sqrt(self.correlation) * size * np.array([np.sqrt(1 - borrowed**2), borrowed])
+        weights = size[genes] * np.array([np.sqrt(1 - borrowed**2), borrowed])
         places = np.tile(genes, 2), np.concatenate((module, module - module % 2))
-        return csr_array((weights.ravel(), places))
+        return csr_array((weights.ravel(), places), shape=(self.genes, int(module[-1]) + 1))
 
 
 def require_moderate(spread: float) -> None:

@@ -1,18 +1,24 @@
 """A population of patients whose truth is known (docs/methods.md, "Simulated populations")."""
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
-import pandas as pd
+from scipy.special import ndtri
 
 from sigaudit.cohort.cohort import Cohort
+from sigaudit.cohort.covariates import Covariate
+from sigaudit.cohort.outcome import Outcome
+from sigaudit.cohort.patients import Expression, Patients
 from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.sampling.lifetimes import Lifetimes, Mixture
 
 Loadings: TypeAlias = Any  # genes × factors: an array, or for modules one of SciPy's sparse ones
+
+_QUANTILES = 100_000
 
 
 class Sample(NamedTuple):
@@ -22,10 +28,18 @@ class Sample(NamedTuple):
     event: Flags
     log_hazard: Floats
 
-    def cohort(self) -> Cohort:
-        """Its genes are named by their positions."""
-        clinical = pd.DataFrame(self.clinical, columns=covariate_names(self.clinical.shape[1]))
-        return Cohort(self.expression, self.time, self.event, clinical if clinical.size else None)
+    def cohort(self, genes: Sequence[str] | None = None) -> Cohort:
+        """Without `genes`, they are named by their positions."""
+        patients, count = self.expression.shape
+        names = _positions(count) if genes is None else tuple(genes)
+        table = Expression(self.expression, _positions(patients), names)
+        covariates = [
+            Covariate(name, values.copy())
+            for name, values in zip(
+                covariate_names(self.clinical.shape[1]), self.clinical.T, strict=True
+            )
+        ]
+        return Cohort.unchecked(Patients(table, covariates), Outcome(self.time, self.event))
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +118,10 @@ class Population:
             unseen=float(np.sqrt(max(self.spread**2 - seen, 0.0))),
         )
 
+    def scores(self) -> Floats:
+        """The genes' log hazard at evenly spaced quantiles."""
+        return self.spread * ndtri((np.arange(_QUANTILES) + 0.5) / _QUANTILES)
+
     def censoring(self, share: float) -> Self:
         return replace(self, lifetimes=self.lifetimes.censoring(share, self._kinds[0]))
 
@@ -138,6 +156,11 @@ class Population:
         first = self.covariates.first_standardised(values)
         log_hazard = self.spread * normal + self.link_effect * first + values @ self.covariates.coef
         return Mixture(log_hazard, np.outer(shares, density / density.sum()).ravel()), normal, first
+
+
+@lru_cache(maxsize=8)
+def _positions(count: int) -> tuple[str, ...]:
+    return tuple(map(str, range(count)))
 
 
 def covariate_names(count: int) -> list[str]:

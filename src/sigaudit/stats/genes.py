@@ -104,6 +104,11 @@ class GeneScreen:
         score, variance = self._scores
         return score / np.sqrt(variance)
 
+    def one_step(self) -> tuple[Floats, Floats]:
+        """Coefficients after one Newton step from 0, and their errors: close, for small effects."""
+        score, variance = self._scores
+        return score / variance, 1.0 / np.sqrt(variance)
+
     def moderated(self) -> Floats:
         """Score / (its standard deviation + the median of those), which plays down quiet genes."""
         score, variance = self._scores

@@ -62,6 +62,22 @@ def shrink(estimate: Floats, se: Floats) -> Shrunk:
     return result
 
 
+def plausible_effects(estimate: Floats, se: Floats) -> Floats:
+    """The prior's quantiles, dealt to the genes in the order of their posterior means.
+
+    Those means are each right on average, but as a set are too alike: where a few of many
+    candidates are real, they make every candidate a little real. 0 where there is no estimate.
+    """
+    effects, known = np.zeros(len(se)), np.flatnonzero(np.isfinite(estimate) & np.isfinite(se))
+    if len(known) == 0:
+        return effects
+    prior, rng = fit_prior(estimate[known], se[known]), np.random.default_rng(0)
+    component = rng.choice(len(prior.share), 20 * len(known), p=prior.share)
+    draws = np.sort(rng.normal(prior.centre[component], np.sqrt(prior.variance[component])))
+    effects[known[np.argsort(shrink(estimate[known], se[known]).estimate)]] = draws[10::20]
+    return effects
+
+
 def fit_prior(estimate: Floats, se: Floats) -> Prior:
     """Normals of every width about 0, and narrow ones off it for groups of genes that are alike."""
     narrowest = float(np.median(se)) / 10

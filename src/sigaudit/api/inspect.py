@@ -1,0 +1,95 @@
+"""What the files hold, before any analysis."""
+
+import shlex
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sigaudit.api.record import cohort_summary, log_summary, record
+from sigaudit.api.result import Result
+from sigaudit.audits.plan import Summary
+from sigaudit.cohort.outcome import Outcome
+from sigaudit.cohort.status import event_meanings
+from sigaudit.messages import InputError
+from sigaudit.readers.files import Reading, read
+from sigaudit.readers.guesses import likely_outcomes
+from sigaudit.stats.curves import survival_curve
+
+
+def inspect(expression: object, clinical: object = None, **options: Any) -> Result:
+    """Read the files as `read_cohort` does, and say what came of it and what to run next.
+
+    Without `time` and `event`, it lists the columns that look like them.
+    """
+    reading = read(expression, clinical, **options)
+    found: Summary = {
+        "columns": reading.columns.table.names,
+        "follow_up": None,
+        "likely_outcomes": [],
+    }
+    if reading.outcome is None:
+        patients = reading.patients
+        found["cohort"] = {
+            "patients": len(patients),
+            "events": None,
+            "genes": len(patients.genes),
+            **log_summary(reading.log, len(patients)),
+        }
+        found["likely_outcomes"] = [
+            _counted(reading, guess) for guess in likely_outcomes(reading.columns)
+        ]
+        outcome = next((guess["options"] for guess in found["likely_outcomes"]), None)
+    else:
+        cohort, outcome = reading.cohort(), {}
+        found["cohort"] = cohort_summary(cohort)
+        found["follow_up"] = _follow_up(cohort.outcome, cohort.patients.table.preparation.time_unit)
+    files = [source for source in (expression, clinical) if source is not None]
+    runnable = outcome is not None and all(isinstance(source, str | Path) for source in files)
+    found["command"] = _command(files, options | (outcome or {})) if runnable else None
+    return Result(record("inspect", {}, found, []))
+
+
+def _counted(reading: Reading, options: dict[str, str]) -> Summary:
+    cells = [cell for cell in reading.columns.cells(options["event"]) if cell is not None]
+    try:
+        events = sum(map(event_meanings(cells, options["event"]).__getitem__, cells))
+    except InputError:  # The audit will ask which value is the event.
+        events = None
+    return {"options": options, "patients": len(cells), "events": events}
+
+
+def _follow_up(outcome: Outcome, unit: str | None) -> Summary:
+    def median(of: Outcome) -> float | None:
+        curve = survival_curve(of)
+        reached = np.flatnonzero(curve.survival <= 0.5 + 1e-12)
+        return float(curve.time[reached[0]]) if len(reached) else None
+
+    return {
+        "median": median(
+            Outcome(outcome.time, ~outcome.event)
+        ),  # by the reverse Kaplan–Meier curve
+        "longest": outcome.time.max(),
+        "median_survival": median(outcome),
+        "unit": unit,
+    }
+
+
+def _command(files: list[object], options: Summary) -> str:
+    def path(source: object) -> str:
+        return f"./{source}" if str(source).startswith("-") else str(source)
+
+    words = ["sigaudit", "audit", *map(path, files)]
+    for name, value in options.items():
+        flag, listed = "--" + name.replace("_", "-"), isinstance(value, list | tuple)
+        values = (
+            value
+            if listed and name == "where"
+            else [",".join(map(str, value)) if listed else value]
+        )
+        for one in values:
+            if one is True:
+                words.append(flag)
+            elif one is not None and one is not False and one != "":
+                words += [f"{flag}={one}"] if str(one).startswith("-") else [flag, str(one)]
+    return shlex.join([*words, "--out", "audit"])

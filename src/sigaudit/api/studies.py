@@ -1,0 +1,150 @@
+"""Plan a study, or run one of the published ones."""
+
+from collections.abc import Callable, Mapping
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+
+from sigaudit.api.plans import analysed
+from sigaudit.api.record import cohort_summary, record
+from sigaudit.api.result import Result
+from sigaudit.api.settings import Seed
+from sigaudit.audits.plan import Summary
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.messages import InputError
+from sigaudit.recipes import ScreenLasso, Supergenes, as_recipe
+from sigaudit.runner.runner import Progress, Runner, single_threaded
+from sigaudit.storage import Settings, validated
+from sigaudit.studies import reanalysis
+from sigaudit.studies.design.planner import plan_study
+from sigaudit.studies.grids import EffortName, Size, divide_settings
+from sigaudit.studies.optimism import optimism_study
+from sigaudit.studies.selection import selection_study
+
+_SIMULATED = {"optimism": optimism_study, "selection": selection_study}
+
+
+class _Run(Settings):
+    effort: EffortName
+    seed: Seed
+
+
+class _Reanalysis(Settings):
+    patients: Size = reanalysis.DAVE_PATIENTS
+
+
+def design(
+    pilot: Cohort | None = None,
+    *,
+    recipe: object = None,
+    target: Mapping[str, float] | None = None,
+    total: int | None = None,
+    effort: str = "standard",
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Callable[[Progress], None] | None = None,
+    **settings: Any,
+) -> Result:
+    """What would a study of each size find, in a population like `pilot` or as `settings` say?
+
+    `target`, such as {"power": 0.8} or {"c": 0.65}, asks for the size that reaches it. `total` asks
+    how to divide that many patients between discovery and validation. See docs/simulation.md.
+    """
+    run = validated(_Run, {"effort": effort, "seed": seed}, "Bad setting")
+    built = ScreenLasso() if recipe is None else as_recipe(recipe)
+    runner = Runner(run.seed, jobs, progress, built.needs_processes)
+    pilot = None if pilot is None else analysed(_without_covariates(pilot))
+    given = {**settings, "target": target or {}, "total": total}
+    with single_threaded():
+        asked, found = plan_study(given, pilot and pilot.training(), built, run.effort, runner)
+    found["cohort"] = pilot and cohort_summary(pilot)
+    return Result(record("design", asked | run.model_dump(), found, [runner]))
+
+
+def reproduce(
+    study: str,
+    cohort: Cohort | None = None,
+    *,
+    recipe: Supergenes | None = None,
+    effort: str = "standard",
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Callable[[Progress], None] | None = None,
+    **settings: Any,
+) -> Result:
+    """Run the published study "optimism", "selection" or "fragility", with any `settings` changed.
+
+    Only "fragility" takes a `cohort`, which needs a split, and a `recipe`. See docs/simulation.md.
+    """
+    run = validated(_Run, {"effort": effort, "seed": seed}, "Bad setting")
+    if study not in (*_SIMULATED, "fragility"):
+        raise InputError(f"There is no study {study!r}. Choose optimism, selection or fragility.")
+    if study in _SIMULATED and (cohort is not None or recipe is not None):
+        raise InputError(f"The {study} study simulates its own cohorts, and has its own recipes.")
+    # Small simulated sets spend much of their time in Python, which threads cannot share.
+    runner = Runner(run.seed, jobs, progress, processes=study in _SIMULATED)
+    with single_threaded():
+        if study in _SIMULATED:
+            asked, found = _SIMULATED[study](settings, run.effort, runner)
+        else:
+            asked, found = _reanalysis(cohort, recipe, settings, run.effort, runner)
+    kind = "reanalysis" if study == "fragility" else study
+    return Result(record(kind, asked | run.model_dump(), found, [runner]))
+
+
+def _without_covariates(cohort: Cohort) -> Cohort:
+    return cohort.without_covariates() if isinstance(cohort, Cohort) else cohort
+
+
+def _reanalysis(
+    cohort: Cohort | None,
+    recipe: Supergenes | None,
+    given: Summary,
+    effort: EffortName,
+    runner: Runner,
+) -> tuple[Summary, Summary]:
+    if recipe is not None and not isinstance(recipe, Supergenes):
+        raise InputError("This study is of the supergenes recipe. For any other, run an audit.")
+    cases, asked = [], {}
+    found: Summary = {"cohort": None, "skipped": None}
+
+    def add(name: str, title: str, data: Cohort, usual: Supergenes) -> None:
+        case = reanalysis.reanalyse(name, data, recipe or usual, effort, runner)
+        cases.append({**case, "title": title})
+
+    if cohort is not None:
+        cohort = analysed(_without_covariates(cohort))
+        if given:
+            raise InputError(
+                f"With your own cohort nothing is simulated, so {min(given)} cannot be set."
+            )
+        if (test := cohort.test()) is None:
+            raise InputError("This study needs a split. Name its column with --split.")
+        for side in (cohort.training(), test):
+            side.outcome.require_events(5, "each side of the split")
+        found["cohort"] = cohort_summary(cohort)
+        add("own", "Your cohort", cohort, Supergenes())
+    else:
+        settings, changes = divide_settings(_Reanalysis, given, reanalysis.DAVE)
+        simulated = reanalysis.simulated_cases(changes)
+        asked = simulated["no_effect"][1].model_dump() | settings.model_dump() | changes
+        if find_spec("SurvSet") is None:
+            found["skipped"] = (
+                "The real cohort was skipped. Install sigaudit's 'demo' extra for it."
+            )
+        else:
+            title = "Real: lymphoma (Rosenwald and others, 2002), as SurvSet's DLBCL"
+            add("lymphoma", title, _lymphoma(), Supergenes(linkage="average", correlation=0.3))
+        for name, (title, assumed) in simulated.items():
+            data = reanalysis.simulated_cohort(assumed, settings.patients, runner.rng(name, ()))
+            add(name, f"Simulated: {title}", data, Supergenes())
+    return asked, {**found, "claims": reanalysis.reanalysis_claims(cases), "cases": cases}
+
+
+def _lymphoma() -> Cohort:
+    from SurvSet.data import SurvLoader
+
+    table = SurvLoader().load_dataset("DLBCL")["df"].reset_index(drop=True)
+    split = np.where(np.arange(len(table)) < 160, "train", "test")
+    return Cohort(table.filter(regex="^num_"), table["time"], table["event"], split=split)

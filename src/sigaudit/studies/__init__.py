@@ -1,0 +1,1 @@
+"""Studies on simulated populations: the published ones, and the planning of new ones."""
