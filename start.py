@@ -18,7 +18,7 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python
 OLDEST_PYTHON = (3, 11)
 TASKS = {
     "demo": ("demo", [["sigaudit", "demo"]]),
-    "test": ("demo,forest,test", [["pytest"]]),
+    "test": ("anndata,cluster,demo,forest,r,test", [["pytest"]]),
     "lint": ("lint", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]),
 }
 

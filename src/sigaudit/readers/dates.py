@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 
@@ -19,10 +19,14 @@ _PACKED = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)")
 _ORDERS = ("day-first", "month-first")
 
 
+def are_dates(cells: Iterable[str | None]) -> bool:
+    return any(cell and (parse_number(cell) is None or _PACKED.fullmatch(cell)) for cell in cells)
+
+
 def days_of(columns: Mapping[str, Sequence[str | None]], order: str | None) -> list[Floats]:
     """Each column as days. Columns of plain numbers, such as ages, are kept as they are."""
     cells = {cell: name for name, column in columns.items() for cell in column if cell is not None}
-    if all(parse_number(cell) is not None and not _PACKED.fullmatch(cell) for cell in cells):
+    if not are_dates(cells):
         return [
             np.array([parse_number(c or "") for c in column], np.float64)
             for column in columns.values()

@@ -14,7 +14,7 @@ from sigaudit.cohort.values import as_cells, fold_text, parse_number
 from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.messages import InputError, counted, examples
 from sigaudit.readers.clinical import ClinicalTable
-from sigaudit.readers.dates import days_of
+from sigaudit.readers.dates import are_dates, days_of
 from sigaudit.readers.numbers import number_style
 from sigaudit.readers.options import CohortOptions
 
@@ -92,9 +92,7 @@ class PatientColumns:
 
     def time_unit(self) -> str | None:
         name = self.options.time or ""
-        if self.options.start and any(
-            parse_number(cell or "0") is None for cell in self.cells(name)
-        ):
+        if self.options.start and are_dates(self.cells(name)):
             name = "days"
         named = re.search(r"(day|week|month|year)s?", name.casefold())
         return self.options.time_unit or (f"{named[1]}s" if named else None)

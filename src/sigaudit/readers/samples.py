@@ -79,12 +79,11 @@ def one_tumour_a_patient(
 ) -> list[str]:
     """The ids that are kept, by what the table, a row for each id, says of tissue and patient."""
     kinds = dict.fromkeys(ids, "")
-    chosen = {table.position(rule_column(rule)) for rule in options.where}
     for place, name in enumerate(table.names):
         if _TISSUE.fullmatch(name):
             cells = dict(zip(ids, table.column(place), strict=True))
             normal = {text for text in kinds if _NORMAL.search(cells[text])}
-            if 0 < len(normal) < len(kinds) and place not in chosen:
+            if 0 < len(normal) < len(kinds):
                 why = f"whose {name!r} is {examples(sorted({cells[text] for text in normal}), 3)}"
                 log.append(left_out(len(normal), "normal sample", why))
                 kinds = {text: kind for text, kind in kinds.items() if text not in normal}

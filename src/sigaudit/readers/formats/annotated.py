@@ -28,7 +28,10 @@ def open_h5ad(path: Path, options: CohortOptions) -> Contents:
         import anndata
 
         # Backed, the matrix stays on disk until its size has been checked.
-        return open_annotated(path.name, file, anndata.read_h5ad(path, backed="r"), options)
+        backed = anndata.read_h5ad(path, backed="r")
+        backed.file.close()
+        check_shape(path.name, backed.n_obs, backed.n_vars)
+        return open_annotated(path.name, file, anndata.read_h5ad(path), options)
 
 
 def open_annotated(
@@ -37,7 +40,8 @@ def open_annotated(
     def expression(layer: str | None) -> ExpressionTable:
         check_shape(name, *data.shape)
         with unreadable(name, "AnnData"):
-            stored = (data.X if layer is None else data.layers[layer])[:]
+            stored = data.X if layer is None else data.layers[layer]
+            stored = stored.to_memory() if hasattr(stored, "to_memory") else stored
             values = np.asarray(
                 stored.toarray() if hasattr(stored, "toarray") else stored, np.float64
             )

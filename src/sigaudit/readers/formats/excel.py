@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 import re
+import warnings
 import zipfile
 from functools import cache, partial
 from pathlib import Path
@@ -27,7 +28,7 @@ def open_workbook(path: Path, options: CohortOptions) -> Contents | None:
         start = stream.read(4)
     if not start.startswith((b"PK", _OLD_WORKBOOK)):
         return None
-    with unreadable(path.name, "a workbook"):
+    with unreadable(path.name, "a workbook"), warnings.catch_warnings(action="ignore"):
         if start != _OLD_WORKBOOK:
             _check_size(path)
         with CalamineWorkbook.from_path(path) as book:

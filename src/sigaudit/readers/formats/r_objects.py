@@ -90,4 +90,6 @@ def _is_named_matrix(value: Any) -> bool:
 def _matrix(file: str, matrix: Any, options: CohortOptions) -> ExpressionTable:
     check_shape(file, *matrix.shape)
     rows, columns = (matrix.coords[dimension].values for dimension in matrix.dims)
-    return from_array(file, np.asarray(matrix.values, np.float64), rows, columns, options)
+    # R's NA is a signalling NaN, which would warn at every sum.
+    values = np.where(np.isnan(matrix.values), np.nan, matrix.values)
+    return from_array(file, values, rows, columns, options)
