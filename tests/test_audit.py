@@ -93,8 +93,8 @@ def test_changing_a_folds_patients_changes_no_signature_of_its_trial():
     built = []
 
     class Watched(ScreenLasso):
-        def fit(self, cohort, *, seed=0):
-            signature = super().fit(cohort, seed=seed)
+        def rebuild(self, cohort, *, seed=0):
+            signature = super().rebuild(cohort, seed=seed)
             built[-1].append((set(cohort.ids), Signatures(signature).to_json()))
             return signature
 

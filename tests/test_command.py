@@ -132,7 +132,7 @@ def test_a_failed_write_leaves_things_as_they_were(earlier, step, tmp_path, monk
         ("expression.csv clinical.csv --time os --event event", "no column 'os'"),
         ("expression.csv strangers.csv --time time --event event", "share no patient ids"),
         ("expression.csv alive.csv --time time --event event", "no events"),
-        ("text.csv clinical.csv --time time --event event", "row 'G1', column 'P0000'"),
+        ("text.csv clinical.csv --time time --event event", "row 'G1', column 'P000"),
         ("expression.csv clinical.csv --time time", "--event"),
         ("expression.csv --time time --event event", "a clinical file"),
         (

@@ -75,6 +75,7 @@ def test_fragility_alone_gives_the_same_answer():
         ({"fresh": np.array([0.45] * 3 + [0.66] * 7)}, "direction"),
         ({"fresh": np.array([0.45] * 3 + [0.66] * 7), "se": 0.2}, None),
         ({"swapped": 0.49}, "swap"),
+        ({"own": 0.35}, "own_split"),
         ({"settings": {"a": 0.55, "b": 0.66, "c": 0.66}}, "settings"),
         ({"settings": {"a": 0.55, "b": 0.66, "c": 0.66, "d": 0.66}}, None),
     ],

@@ -165,3 +165,47 @@ def test_the_flow_accounts_for_every_sample_and_is_in_the_report(tmp_path):
     assert found["follow_up"]["longest"] == cohort.time.max()
     page = sa.screen_report(cohort, permutations=19).to_html()
     assert "Left out 18 further samples" in page
+
+
+def test_what_is_left_of_row_numbers_never_beats_real_ids(tmp_path):
+    EXPRESSION.reset_index().drop(3).to_csv(tmp_path / "x.csv")
+    CLINICAL[::-1].reset_index().drop(5).to_csv(tmp_path / "c.csv")
+    cohort = sa.read_cohort(tmp_path / "x.csv", tmp_path / "c.csv", time="time", event="event")
+    assert cohort.time.tolist() == CLINICAL.time[cohort.ids].tolist()
+
+
+@pytest.mark.parametrize("name", ["RFStime", "PFS_years", "x17"])
+def test_a_second_endpoint_is_never_a_gene(tmp_path, name):
+    earlier = (CLINICAL.time * np.where(np.arange(60) % 3, 1, 0.37) / 12).round(4)
+    expression = pd.concat([earlier.rename(name), EXPRESSION], axis=1)
+    with pytest.raises(sa.InputError, match="looks like an outcome"):
+        sa.read_cohort(*write(tmp_path, expression, CLINICAL), time="time", event="event")
+    files = write(tmp_path, expression, CLINICAL)
+    assert len(sa.read_cohort(*files, time="time", event="event", first_gene="G0").genes) == 20
+
+
+@pytest.mark.parametrize("ids", ["id", "", "MRN"])
+def test_one_table_with_every_patient_twice_is_refused(tmp_path, ids):
+    table = CLINICAL.join(EXPRESSION).set_axis(np.arange(60) * 7 + 100).rename_axis(ids)
+    pd.concat([table, table]).to_csv(tmp_path / "a.csv")
+    with pytest.raises(sa.InputError, match="more than one sample"):
+        sa.read_cohort(tmp_path / "a.csv", time="time", event="event")
+
+
+@pytest.mark.parametrize(
+    ("columns", "options", "message"),
+    [
+        ({"event": CLINICAL.event.replace(0, np.nan)}, {}, "If blank means censored"),
+        ({"time": 20160111}, {}, "seems to hold dates"),
+        ({"start": 200903, "time": 201601}, {"start": "start"}, "not a clear date"),
+    ],
+)
+def test_outcomes_that_would_be_misread_are_refused(tmp_path, columns, options, message):
+    with pytest.raises(sa.InputError, match=message):
+        read(tmp_path, CLINICAL.assign(**columns), **options)
+
+
+def test_a_tumour_is_not_taken_for_normal_tissue(tmp_path):
+    kinds = ["AML, normal karyotype", "abnormal", "Tumor (adjacent to normal)", "Non-Tumor Tissue"]
+    assert len(read(tmp_path, CLINICAL.assign(tissue=kinds * 15))) == 45
+    assert len(read(tmp_path, CLINICAL.assign(tissue=kinds * 15), keep_normals=True)) == 60

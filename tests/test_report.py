@@ -58,7 +58,7 @@ def test_users_text_stays_text_in_tables_and_figures(result, tmp_path):
     assert {"'=1+1", "'@SUM(A1)", "$x^$"} <= {row["gene"] for row in rows}
     assert all(float(row["weight"]) for row in rows)
     figures = [ElementTree.parse(path) for path in tmp_path.glob("*.svg")]
-    assert len(figures) == 16
+    assert len(figures) == 17
     assert not any(figure.findall(".//{*}script") for figure in figures)
 
 

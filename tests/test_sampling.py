@@ -20,7 +20,7 @@ from cohorts import random_survival
 @given(st.integers(0, 10_000), st.integers(2, 10))
 def test_folds_are_even_in_patients_and_in_events(seed, folds):
     _, _, event, rng = random_survival(seed)
-    fold = stratified_folds(event, folds, rng)
+    fold = stratified_folds(Outcome(np.ones(len(event)), event), folds, rng)
     assert np.ptp(np.bincount(fold, minlength=folds)) <= 1
     assert np.ptp(np.bincount(fold[event], minlength=folds)) <= 1
 

@@ -100,3 +100,14 @@ def test_the_command_writes_every_gene_and_never_replaces_the_users_own_list(tmp
     assert "genes.csv" in capsys.readouterr().err
     sa.audit(simulated(), "top-genes", effort="quick").save(tmp_path, overwrite=True)
     assert (tmp_path / "genes.csv").read_text() == "G1\nG2\n"
+
+
+@pytest.mark.parametrize("mean", [0.02, 0.1, 0.5])
+def test_genes_that_are_mostly_zero_give_no_discoveries_on_noise(mean):
+    found = 0
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        x = np.log2(1 + rng.poisson(mean, (200, 1000)))
+        table = sa.screen(sa.Cohort(x, rng.exponential(size=200), rng.random(200) < 0.5))
+        found += (table.q <= 0.05).any()
+    assert found <= 3

@@ -15,11 +15,13 @@ if TYPE_CHECKING:
     from sigaudit.api.screen import screen, screen_report
     from sigaudit.api.simulate import simulate
     from sigaudit.api.studies import design, reproduce
+    from sigaudit.api.validate import predict, validate
     from sigaudit.cohort.cohort import Cohort
     from sigaudit.cohort.patients import Patients
     from sigaudit.readers.files import read_cohort, read_patients
     from sigaudit.recipes.signature import Signature
     from sigaudit.recipes.signature_file import load_signature
+    from sigaudit.stats.accuracy import auc, brier
     from sigaudit.stats.concordance import concordance
     from sigaudit.stats.cox import cox
     from sigaudit.stats.curves import kaplan_meier, logrank
@@ -34,7 +36,9 @@ __all__ = [
     "Patients",
     "Signature",
     "__version__",
+    "auc",
     "audit",
+    "brier",
     "compare",
     "concordance",
     "cox",
@@ -45,6 +49,7 @@ __all__ = [
     "load_result",
     "load_signature",
     "logrank",
+    "predict",
     "read_cohort",
     "read_patients",
     "recipes",
@@ -54,6 +59,7 @@ __all__ = [
     "screen",
     "screen_report",
     "simulate",
+    "validate",
 ]
 
 # Each name is imported on first use: Numba and pandas take a second, which `--help` should not.
@@ -65,11 +71,13 @@ _HOMES = {
     "api.screen": ("screen", "screen_report"),
     "api.simulate": ("simulate",),
     "api.studies": ("design", "reproduce"),
+    "api.validate": ("predict", "validate"),
     "cohort.cohort": ("Cohort",),
     "cohort.patients": ("Patients",),
     "readers.files": ("read_cohort", "read_patients"),
     "recipes.signature": ("Signature",),
     "recipes.signature_file": ("load_signature",),
+    "stats.accuracy": ("auc", "brier"),
     "stats.concordance": ("concordance",),
     "stats.cox": ("cox",),
     "stats.curves": ("kaplan_meier", "logrank"),

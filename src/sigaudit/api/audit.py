@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,10 @@ from sigaudit.api.record import audit_record
 from sigaudit.api.result import AuditResult
 from sigaudit.api.settings import AuditSettings
 from sigaudit.api.study import Study, checksum, load_study, study_cohort, versions
+from sigaudit.api.validate import as_frozen
+from sigaudit.audits.accuracy import honest_accuracy
+from sigaudit.audits.given_signature import as_built, beside_the_recipe
+from sigaudit.audits.groups import leave_one_group_out
 from sigaudit.audits.hazard_ratio import group_hazard_ratios
 from sigaudit.audits.performance import Performance
 from sigaudit.audits.questions import QUESTIONS
@@ -18,7 +23,9 @@ from sigaudit.audits.user_split import score_test_set
 from sigaudit.audits.whole_profile import global_tests
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
+from sigaudit.readers.gene_sets import GeneSet
 from sigaudit.recipes import ScreenLasso, as_recipe
+from sigaudit.recipes.origin import Estimate, origin_of
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
 from sigaudit.runner.runner import Progress, single_threaded
@@ -37,6 +44,8 @@ def audit(
     useful_c: float = 0.60,
     useful_gain: float = 0.02,
     grid: Mapping[str, Sequence[object]] | None = None,
+    signature: object = None,
+    at: float | None = None,
     progress: Callable[[Progress], None] | None = None,
 ) -> AuditResult:
     """Rebuild a signature many times, to learn what it is worth.
@@ -47,11 +56,16 @@ def audit(
     in a `grid` such as {"k": [10, 20, 50]}.
     `effort` is "quick", "standard" or "thorough". `jobs`, every core by default, never
     changes a number. `useful_c` and `useful_gain` are the least that would matter in practice, and
-    divide "fails" from "inconclusive".
+    divide "fails" from "inconclusive". `signature` is one that you built on this cohort, in any
+    form that `validate` takes. `at` is the time for AUC, Brier score and calibration.
     """
     given = {"effort": effort, "seed": seed, "useful_c": useful_c, "useful_gain": useful_gain}
     asked = {} if questions is None else {"questions": questions}
-    settings = validated(AuditSettings, given | asked | {"grid": grid or {}}, "Bad audit setting")
+    settings = validated(
+        AuditSettings,
+        given | asked | {"grid": grid or {}, "at": at, "signature": _as_gene_set(signature)},
+        "Bad audit setting",
+    )
     recipe = ScreenLasso() if recipe is None else as_recipe(recipe)
     given_cohort, cohort = cohort, analysed(cohort)
     study = Study(given_cohort.source or checksum(given_cohort), recipe, settings)
@@ -63,12 +77,16 @@ def audit(
             raise InputError("No test patient outlives another's event, so none can be compared.")
 
     with single_threaded():
+        own = as_built(settings.signature, plan.cohort, recipe.ties) if settings.signature else None
         performance = Performance(plan)
         answers = {
             name: performance.answer(answer) if name in settings.questions else None
             for name, answer in QUESTIONS.items()
         }
         answers["test_set"] = None if test is None else score_test_set(performance, test)
+        answers["given_signature"] = beside_the_recipe(own, performance) if own else None
+        answers["accuracy"] = honest_accuracy(performance)
+        answers["groups"] = leave_one_group_out(performance)
         answers["risk_groups"] = group_hazard_ratios(performance)
         answers["global_test"] = None
         if {"signal", "added_value"} & set(settings.questions):
@@ -77,7 +95,25 @@ def audit(
             )
         record = audit_record(cohort, settings, performance, answers)
     linear = {role: m for role, m in performance.models.items() if isinstance(m, Signature)}
-    return AuditResult(record, Signatures(**linear) if "genes" in linear else None, study)
+    if "genes" not in linear:
+        return AuditResult(record, None, study)
+    found = {
+        str(role): {key: record["concordance"][role][key] for key in Estimate.model_fields}
+        for role in linear
+    }
+    origin = origin_of(plan.cohort, linear["genes"].genes, found)
+    return AuditResult(
+        record, Signatures(**{r: replace(m, origin=origin) for r, m in linear.items()}), study
+    )
+
+
+def _as_gene_set(signature: object) -> GeneSet | None:
+    given = None if signature is None else as_frozen(signature)
+    if not isinstance(given, Signatures):
+        return given
+    if not given.main.genes:
+        raise InputError("That signature has no genes.")
+    return GeneSet(genes=given.main.genes, weights=tuple(given.main.weights.tolist()))
 
 
 def rerun(
@@ -104,4 +140,4 @@ def rerun(
         warnings.warn(
             f"The study was run with {', '.join(changed)}; numbers may differ.", stacklevel=2
         )
-    return audit(cohort, recipe, **stored.audit.model_dump(), jobs=jobs, progress=progress)
+    return audit(cohort, recipe, **dict(stored.audit), jobs=jobs, progress=progress)

@@ -80,6 +80,16 @@ class ScreenResult(Result):
 
 
 @dataclass(frozen=True, repr=False)
+class Prediction(Result):
+    """What `predict` found."""
+
+    @property
+    def patients(self) -> pd.DataFrame:
+        """A row for each patient, as in `predictions.csv`."""
+        return pd.DataFrame(self._numbers["patients"]).set_index("patient")
+
+
+@dataclass(frozen=True, repr=False)
 class AuditResult(Result):
     """What `audit` found. `signature` holds the final models, where they are linear."""
 
@@ -99,7 +109,12 @@ def load_result(path: str | Path) -> Result:
     """Open a `results.json`, or the one in an output folder."""
     path = Path(path)
     numbers = read_json(path / "results.json" if path.is_dir() else path)
-    kinds = {"audit": AuditResult, "compare": Comparison, "screen": ScreenResult}
+    kinds = {
+        "audit": AuditResult,
+        "compare": Comparison,
+        "screen": ScreenResult,
+        "predict": Prediction,
+    }
     if numbers.get("kind") not in KINDS:
         raise InputError(f"{str(path)!r} does not hold results that this version can open.")
     result: Result = kinds.get(numbers["kind"], Result)(numbers)

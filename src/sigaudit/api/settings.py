@@ -6,6 +6,7 @@ from pydantic import Field, field_validator, model_validator
 
 from sigaudit.audits.plan import EFFORTS, Effort
 from sigaudit.audits.questions import QUESTIONS
+from sigaudit.readers.gene_sets import GeneSet
 from sigaudit.readers.options import Names
 from sigaudit.storage import Listed, Settings
 
@@ -19,6 +20,8 @@ class AuditSettings(Settings):
     seed: Seed = 0
     useful_c: Annotated[float, Field(gt=0.5, lt=1)] = 0.60
     useful_gain: Annotated[float, Field(gt=0, lt=0.5)] = 0.02
+    at: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    signature: GeneSet | None = None
     grid: dict[str, _Values] = Field(default_factory=dict)
 
     @model_validator(mode="after")

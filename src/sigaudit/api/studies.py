@@ -106,11 +106,12 @@ def _reanalysis(
 ) -> tuple[Summary, Summary]:
     if recipe is not None and not isinstance(recipe, Supergenes):
         raise InputError("This study is of the supergenes recipe. For any other, run an audit.")
+    own = {} if recipe is None else recipe.model_dump(exclude_unset=True)
     cases, asked = [], {}
     found: Summary = {"cohort": None, "skipped": None}
 
     def add(name: str, title: str, data: Cohort, usual: Supergenes) -> None:
-        case = reanalysis.reanalyse(name, data, recipe or usual, effort, runner)
+        case = reanalysis.reanalyse(name, data, usual.changed(**own), effort, runner)
         cases.append({**case, "title": title})
 
     if cohort is not None:
@@ -128,7 +129,7 @@ def _reanalysis(
     else:
         settings, changes = divide_settings(_Reanalysis, given, reanalysis.DAVE)
         simulated = reanalysis.simulated_cases(changes)
-        asked = simulated["no_effect"][1].model_dump() | settings.model_dump() | changes
+        asked = simulated["no_effect"][1].model_dump() | settings.model_dump()
         if find_spec("SurvSet") is None:
             found["skipped"] = (
                 "The real cohort was skipped. Install sigaudit's 'demo' extra for it."

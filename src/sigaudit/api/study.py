@@ -94,7 +94,7 @@ class Study:
             how = 'sigaudit.rerun("study.toml", cohort), in Python.'
         content["recipe"] = self.recipe.settings()
         content["audit"] = self.settings.model_dump(
-            mode="json", exclude=None if self.settings.grid else {"grid"}
+            mode="json", exclude=None if self.settings.grid else {"grid"}, exclude_none=True
         )
         content["versions"] = versions()
         return f"# Run this audit again with {how}\n{tomli_w.dumps(content)}"
@@ -110,7 +110,11 @@ def checksum(cohort: Cohort) -> str:
     levels = [(covariate.name, covariate.levels) for covariate in patients.covariates]
     digest = hashlib.sha256(repr((cohort.ids, cohort.genes, levels)).encode())
     arrays = [cohort.time, cohort.event, cohort.is_test, *(c.values for c in patients.covariates)]
-    for array in (*arrays, *(patients.table.matrix[row] for row in patients.rows)):
+    for array in (
+        *arrays,
+        cohort.outcome.group,
+        *(patients.table.matrix[row] for row in patients.rows),
+    ):
         digest.update(b"" if array is None else array.tobytes())
     return digest.hexdigest()
 

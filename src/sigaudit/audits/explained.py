@@ -13,11 +13,11 @@ from sigaudit.stats.cox import maximise
 from sigaudit.stats.rho2 import rho2
 
 
-def apparent_rho2(joint: Model, patients: Patients, events: int) -> dict[Role, float]:
+def apparent_rho2(joint: Model, patients: Patients, outcome: Outcome) -> dict[Role, float]:
     """Each block's partial rho² in the joint model. An unbounded model has none."""
     if not isinstance(joint, Signature) or joint.is_unbounded:
         return {}
-    risk = joint.risk(patients)
+    risk, events = outcome.within_groups(joint.risk(patients)), outcome.events
     if not patients.covariates:
         return {"genes": rho2(risk)}
     # More genes than events could mimic any clinical score, so then their own score is the block.
@@ -25,8 +25,8 @@ def apparent_rho2(joint: Model, patients: Patients, events: int) -> dict[Role, f
         joint.gene_values(patients) if len(joint.genes) <= events else joint.gene_score(patients)
     )
     return {
-        "genes": rho2(risk, given=joint.coding.design(patients)),
-        "clinical": rho2(risk, given=genes),
+        "genes": rho2(risk, given=outcome.within_groups(joint.coding.design(patients))),
+        "clinical": rho2(risk, given=outcome.within_groups(genes)),
         "combined": rho2(risk),
     }
 
@@ -48,7 +48,7 @@ def honest_rho2(scores: Floats, outcome: Outcome, ties: Ties) -> dict[Role, floa
     if 2 * len(rows) <= len(scores):
         return {}
     scores, outcome = scores[rows], outcome.take(rows)
-    sets = outcome.risk_sets(ties)
+    scores, sets = outcome.within_groups(scores), outcome.risk_sets(ties)
     fit = maximise(scores, sets)
     if UNBOUNDED in fit.status:
         return {}

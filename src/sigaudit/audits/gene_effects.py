@@ -29,8 +29,10 @@ def gene_effects(
     """A row for each gene, adjusted for the cohort's covariates if it has any."""
     training = Training(cohort, ties)
     screen, sd = training.screen(adjusted=True), training.survey.sd
-    z, fits = screen.z(), screen.fits()
+    z, fits = screen.cautious_z(), screen.fits()
     p, effect, se = two_sided_p(z), fits.coef * sd, fits.se * sd
+    with np.errstate(divide="ignore", invalid="ignore"):
+        se = np.where(training.survey.is_rare & (z != 0), np.maximum(se, np.abs(effect / z)), se)
     shrunk = shrink(effect, se)
     corrected = shrunk.estimate
     if correction == "resampling":
@@ -41,7 +43,7 @@ def gene_effects(
     columns = {
         "coef": fits.coef,
         "se": fits.se,
-        "z": z,
+        "z": screen.z(),
         "p": p,
         "q": false_discovery_rates(p),
         "unbounded": fits.unbounded,
@@ -63,9 +65,9 @@ def _share_that_survives(
     cohort.outcome.require_events(_FOLDS, "correction by resampling")
 
     def trial(key: Key, rng: np.random.Generator) -> Floats:
-        fold = stratified_folds(cohort.event, _FOLDS, runner.rng("folds", key[:1]))
+        fold = stratified_folds(cohort.outcome, _FOLDS, runner.rng("folds", key[:1]))
         screen = Training(cohort.take(fold != key[1]), ties).screen(adjusted=True)
-        ranked, inside = strongest(screen.z(), None), screen.fits().coef
+        ranked, inside = strongest(screen.cautious_z(), None), screen.fits().coef
         # Everyone's estimate is the weighted mean of the two parts'. A fit to the few patients
         # left out would be biased, and often unbounded.
         outside = _FOLDS * coef - (_FOLDS - 1) * inside

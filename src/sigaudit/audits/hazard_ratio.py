@@ -18,10 +18,10 @@ def group_hazard_ratios(performance: Performance) -> Summary:
     """Either is None if the groups do not exist, or put no limit on the ratio."""
     plan, cohort = performance.plan, performance.plan.cohort.without_covariates()
     groups = high_risk_among(performance.models["genes"], plan.recipe, cohort, cohort)
-    estimate, se = _log_ratio(groups, cohort.outcome, plan.recipe.ties)
+    estimate, se = log_ratio(groups, cohort.outcome, plan.recipe.ties)
     repeats = np.array(
         [
-            _log_ratio(np.concatenate([r.high_risk for r in records]), outcome, plan.recipe.ties)
+            log_ratio(np.concatenate([r.high_risk for r in records]), outcome, plan.recipe.ties)
             for outcome, records in performance.by_repeat()
         ]
     ).reshape(-1, 2)
@@ -34,7 +34,7 @@ def group_hazard_ratios(performance: Performance) -> Summary:
     return {"apparent": apparent, "honest": honest}
 
 
-def _log_ratio(high_risk: Flags, outcome: Outcome, ties: Ties) -> tuple[float, float]:
+def log_ratio(high_risk: Flags, outcome: Outcome, ties: Ties) -> tuple[float, float]:
     """With one group only, the estimate is 0 and its error NaN."""
     fit = maximise(high_risk.astype(np.float64)[:, None], outcome.risk_sets(ties))
     return (float(fit.coef[0]) if fit.status[0] == FINITE else 0.0), float(standard_errors(fit)[0])

@@ -71,11 +71,11 @@ def _shuffled_rho2(performance: Performance) -> Summary | None:
 
     def trial(key: Key, rng: np.random.Generator) -> float | None:
         shuffled = cohort.with_outcome(shuffle_given(cohort.outcome, log_hazard, rng))
-        fold = stratified_folds(shuffled.event, plan.effort.folds, rng)
+        fold = stratified_folds(shuffled.outcome, plan.effort.folds, rng)
         scores = np.empty((len(cohort), 1 if clinical is None else 2))
         for label in range(plan.effort.folds):
             training, test = hold_out(shuffled, fold == label)
-            joint = plan.recipe.fit(training, seed=rng)
+            joint = plan.recipe.rebuild(training, seed=rng)
             scores[fold == label] = block_scores(joint, training.patients, test.patients)
         return honest_rho2(scores, shuffled.outcome, plan.recipe.ties).get("genes")
 

@@ -23,7 +23,7 @@ from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.recipes.recipe import Recipe
-from sigaudit.recipes.signature import risk_of
+from sigaudit.recipes.signature import Signature, risk_of
 from sigaudit.runner.runner import Key, Results
 from sigaudit.sampling.folds import hold_out, stratified_folds
 from sigaudit.stats.concordance import Concordance, harrell_c, pooled_c
@@ -38,25 +38,39 @@ class FoldRecord:
     genes: dict[Role, int | None]
     block_scores: Floats
     high_risk: Flags
+    risk: dict[Role, Floats]
+    survival: dict[Role, Floats]  # NaN for a model that gives no chances
 
 
-def concordances(models: Models, cohort: Cohort) -> dict[Role, Concordance]:
+def risks(models: Models, cohort: Cohort) -> dict[Role, Floats]:
     genes_only = cohort.patients.without_covariates()
     return {
-        role: harrell_c(
-            risk_of(model, genes_only if role == "genes" else cohort.patients), cohort.outcome
-        )
+        role: risk_of(model, genes_only if role == "genes" else cohort.patients)
         for role, model in models.items()
     }
 
 
-def rebuild(recipe: Recipe, training: Cohort, test: Cohort, rng: np.random.Generator) -> FoldRecord:
+def concordances(models: Models, cohort: Cohort) -> dict[Role, Concordance]:
+    return {role: harrell_c(risk, cohort.outcome) for role, risk in risks(models, cohort).items()}
+
+
+def rebuild(
+    recipe: Recipe, at: float, training: Cohort, test: Cohort, rng: np.random.Generator
+) -> FoldRecord:
     models = build_models(recipe, training, rng)
+    scores, unknown = risks(models, test), np.full(len(test), np.nan)
     return FoldRecord(
-        concordances(models, test),
+        {role: harrell_c(risk, test.outcome) for role, risk in scores.items()},
         {role: gene_count(model) for role, model in models.items()},
         block_scores(joint_model(models), training.patients, test.patients),
         high_risk_among(models["genes"], recipe, training, test),
+        scores,
+        {
+            role: model.chances(scores[role], [at], test.outcome.group_labels)[:, 0]
+            if isinstance(model, Signature)
+            else unknown
+            for role, model in models.items()
+        },
     )
 
 
@@ -70,11 +84,11 @@ class Performance:
         self.apparent = concordances(self.models, plan.cohort)
         self.folds: list[Ints] = [
             stratified_folds(
-                plan.cohort.event, plan.effort.folds, plan.runner.rng("folds", (repeat,))
+                plan.cohort.outcome, plan.effort.folds, plan.runner.rng("folds", (repeat,))
             )
             for repeat in range(plan.effort.repeats)
         ]
-        self.results = self.over_folds("cross-validation", partial(rebuild, plan.recipe))
+        self.results = self.over_folds("cross-validation", partial(rebuild, plan.recipe, plan.at))
 
     def over_folds(
         self, stage: str, task: Callable[[Cohort, Cohort, np.random.Generator], RecordT]
@@ -139,7 +153,7 @@ class Performance:
 
     def rho2_summary(self) -> dict[Role, Summary]:
         cohort = self.plan.cohort
-        apparent = apparent_rho2(joint_model(self.models), cohort.patients, cohort.outcome.events)
+        apparent = apparent_rho2(joint_model(self.models), cohort.patients, cohort.outcome)
         repeats = [
             honest_rho2(
                 np.vstack([r.block_scores for r in records]), outcome, self.plan.recipe.ties

@@ -46,14 +46,15 @@ class Plan:
     useful_gain: float
     everyone: Cohort | None = None  # both sides of the split, for fragility alone
     grid: Mapping[str, Sequence[object]] = field(default_factory=dict)
+    at: float = 0.0  # the time for AUC, Brier score and calibration
 
 
 def build_models(recipe: Recipe, cohort: Cohort, seed: Seed) -> Models:
     """Genes alone and, if there are covariates, clinical alone and both."""
-    models: Models = {"genes": recipe.fit(cohort.without_covariates(), seed=seed)}
+    models: Models = {"genes": recipe.rebuild(cohort.without_covariates(), seed=seed)}
     if cohort.covariate_names:
         models["clinical"] = clinical_model(cohort, recipe.ties)
-        models["combined"] = recipe.fit(cohort, seed=seed)
+        models["combined"] = recipe.rebuild(cohort, seed=seed)
     return models
 
 

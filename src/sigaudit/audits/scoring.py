@@ -48,12 +48,12 @@ class Prevalidation:
 def prevalidate(
     recipe: Recipe, cohort: Cohort, folds: int, rng: np.random.Generator
 ) -> Prevalidation:
-    fold = stratified_folds(cohort.event, folds, rng)
+    fold = stratified_folds(cohort.outcome, folds, rng)
     result = Prevalidation(np.empty(len(cohort)), np.empty(len(cohort), np.bool_), [])
     for label in range(folds):
         held = fold == label
         training, test = hold_out(cohort, held)
-        model = recipe.fit(training, seed=rng)
+        model = recipe.rebuild(training, seed=rng)
         risk, training_risk = risk_of(model, test.patients), risk_of(model, training.patients)
         result.score[held] = standardised(risk, training_risk)
         result.high_risk[held] = risk > cutpoint_of(model, recipe, training_risk, training.outcome)

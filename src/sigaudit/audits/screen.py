@@ -29,7 +29,7 @@ def screen_genes(
         column = np.full(len(table), np.nan)
         column[scorer.genes] = values
         table[f"sam_{name}"] = column
-    table = table.iloc[np.argsort(-table["z"].abs().to_numpy(), kind="stable")].reset_index()
+    table = table.iloc[np.lexsort((-table["z"].abs(), table["p"]))].reset_index()
 
     top = table[:_TOP].dropna(subset="coef")
     naive, corrected = (

@@ -54,7 +54,9 @@ def _curves(performance: Performance, permutations: Permutations) -> Summary:
 
     def trial(key: Key, rng: np.random.Generator) -> Summary:
         shuffled = cohort.with_outcome(shuffle(cohort.outcome, rng))
-        return frozen_curves(plan.recipe.fit(shuffled, seed=rng), plan.recipe, shuffled, shuffled)
+        return frozen_curves(
+            plan.recipe.rebuild(shuffled, seed=rng), plan.recipe, shuffled, shuffled
+        )
 
     keys = [(number,) for number in range(plan.effort.chance_shuffles)]
     records = list(plan.runner.run("curves by chance", trial, keys).records.values())

@@ -12,7 +12,7 @@ from sigaudit.kernels.arrays import Floats
 from sigaudit.messages import InputError
 from sigaudit.recipes.training import Training
 from sigaudit.runner.runner import Key, Results, Runner
-from sigaudit.sampling.shuffles import shuffle_given
+from sigaudit.sampling.shuffles import permutation, shuffle_given
 from sigaudit.stats.cox import maximise
 from sigaudit.stats.genes import GeneSurvey
 from sigaudit.stats.global_test import MOST_PATIENTS, global_z, inner_products
@@ -74,7 +74,7 @@ def sam(
     def batch(first: int, count: int) -> Floats:
         # Each shuffle has its own stream, so that the size of a batch changes none of them.
         numbers = range(first, min(first + count, permutations))
-        shuffles = [runner.rng("SAM", (number,)).permutation(len(outcome)) for number in numbers]
+        shuffles = [permutation(outcome, runner.rng("SAM", (number,))) for number in numbers]
         return scorer.sorted_scores(np.array(shuffles))
 
     def sweep(task: Callable[[Floats], tuple[Floats, ...]]) -> Iterator[tuple[Floats, ...]]:

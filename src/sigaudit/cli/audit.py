@@ -30,6 +30,10 @@ class AuditArguments:
     """Values for fragility to try, as KEY=A,B,C. If repeated, every combination. By default, the
     recipe's neighbouring settings.
     """
+    signature: Annotated[Path | None, _AUDIT] = None
+    "A signature that you built on this cohort, to set beside the recipe's honest performance."
+    at: Annotated[float | None, _AUDIT] = None
+    "The time for AUC, Brier score and calibration. By default, a round one after most events."
     effort: Annotated[Literal["quick", "standard", "thorough"] | None, _AUDIT] = None
     "How many rebuilds. By default, standard."
     seed: Annotated[int | None, _AUDIT] = None
@@ -83,7 +87,7 @@ def audit(
 
     recipe = one_recipe(named or ["screen-lasso"], asked.pop("set", ()))
     asked["grid"] = parse_settings(asked.get("grid", ()))
-    inputs = [] if is_study else input_files(expression, clinical, reading)
+    inputs = [] if is_study else input_files(expression, clinical, reading | asked)
     replaced_files(out, "audit", overwrite=overwrite, inputs=inputs)
     with progress_display() as progress:
         if is_study:

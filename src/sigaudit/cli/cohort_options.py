@@ -33,6 +33,8 @@ class CohortArguments:
     "Table that gives each probe's gene symbol."
     split: Annotated[str | None, _COLUMNS] = None
     "Clinical column that says train or test. Test patients are scored once, at the end."
+    group: Annotated[str | None, _COLUMNS] = None
+    "Clinical column with the site or cohort. Patients are only compared within one."
     genes: Annotated[Path | None, _COLUMNS] = None
     "File that lists the only genes to search."
     time_unit: Annotated[str | None, _COLUMNS] = None
@@ -42,6 +44,8 @@ class CohortArguments:
     "Clinical column with the patient ids."
     patient: Annotated[str | None, _SETTLE] = None
     "Clinical column that says which samples are of one patient."
+    keep_normals: Annotated[bool, _SETTLE, Parameter(show_default=False)] = False
+    "Keep samples that a clinical column calls normal."
     table: Annotated[str | None, _SETTLE] = None
     "The sheet, R object, layer or profile that holds the expression."
     clinical_table: Annotated[str | None, _SETTLE] = None

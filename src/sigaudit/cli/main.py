@@ -1,5 +1,6 @@
 """The `sigaudit` command."""
 
+import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ from sigaudit.cli.inspect import inspect
 from sigaudit.cli.output import say
 from sigaudit.cli.screen import screen
 from sigaudit.cli.studies import design, reproduce, simulate
+from sigaudit.cli.validate import predict, validate
 from sigaudit.messages import InputError
 from sigaudit.version import __version__
 
@@ -30,6 +32,8 @@ app.command(inspect)
 app.command(audit)
 app.command(screen)
 app.command(compare)
+app.command(validate)
+app.command(predict)
 app.command(simulate)
 app.command(design)
 app.command(reproduce)
@@ -44,6 +48,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         except (InputError, CycloptsError) as error:
             say(f"sigaudit: {error}", sys.stderr)
             return BAD_INPUT
+        except BrokenPipeError:  # The reader, such as head, has seen enough.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except MemoryError:
             say("sigaudit: out of memory. Use fewer --jobs, or a larger machine.", sys.stderr)
             return BAD_INPUT

@@ -26,11 +26,12 @@ def show(result: "Result") -> None:
 
 
 def show_and_save(result: "Result", out: Path, *, overwrite: bool) -> None:
-    show(result)
     try:
         result.save(out, overwrite=overwrite)
     except OSError as error:
         raise InputError(f"Cannot write to {str(out)!r}: {error.strerror}.") from None
+    finally:
+        show(result)
     say(f"\nOpen the report: {out / 'report.html'}")
 
 

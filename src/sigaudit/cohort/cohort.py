@@ -23,7 +23,8 @@ class Cohort(Frozen):
     """Patients, a right-censored outcome and optionally the user's own split.
 
     `expression` and `clinical` are as for `Patients`. `event` is 0/1, 1/2 (2 is the event),
-    true/false or words such as "dead" and "alive". `split` holds "train" and "test".
+    true/false or words such as "dead" and "alive". `split` holds "train" and "test". `group`
+    names each patient's site or cohort; patients are then compared only within one.
     """
 
     patients: Patients
@@ -40,12 +41,19 @@ class Cohort(Frozen):
         clinical: pd.DataFrame | Sequence[Covariate] | None = None,
         *,
         split: ArrayLike | None = None,
+        group: ArrayLike | None = None,
     ) -> None:
-        expression, time, event, clinical, split = aligned(
-            expression=expression, time=time, event=event, clinical=clinical, split=split
+        expression, time, event, clinical, split, group = aligned(
+            expression=expression,
+            time=time,
+            event=event,
+            clinical=clinical,
+            split=split,
+            group=group,
         )
         patients = Patients(expression, clinical)
         outcome = Outcome.checked(time, event)
+        outcome = outcome if group is None else outcome.grouped(group)
         is_test = None
         if split is not None:
             is_test = frozen(flag_test_patients(as_cells(split), "split"))

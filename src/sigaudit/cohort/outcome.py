@@ -6,6 +6,7 @@ from typing import Literal, Self, TypeAlias, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sigaudit.cohort.covariates import level_key
 from sigaudit.cohort.status import event_meanings, names_the_opposite
 from sigaudit.cohort.values import as_cells, finite_vector, frozen
 from sigaudit.kernels import tolerances
@@ -13,15 +14,21 @@ from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.kernels.risk_sets import RiskSets, group_by_event_time
 from sigaudit.messages import InputError, counted
 
+MOST_GROUPS = 200
 Ties: TypeAlias = Literal["efron", "breslow"]
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """Build one with `Outcome.checked`; the plain constructor trusts its arguments."""
+    """Build one with `Outcome.checked`; the plain constructor trusts its arguments.
+
+    Patients are compared only within their `group`, a position in `group_names`.
+    """
 
     time: Floats
     event: Flags
+    group: Ints | None = None
+    group_names: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         frozen(self.time)
@@ -47,7 +54,39 @@ class Outcome:
         return int(np.count_nonzero(self.event))
 
     def take(self, rows: Ints) -> Self:
-        return type(self)(self.time[rows], self.event[rows])
+        group = None if self.group is None else self.group[rows]
+        return type(self)(self.time[rows], self.event[rows], group, self.group_names)
+
+    def grouped(self, labels: ArrayLike) -> Self:
+        cells = as_cells(labels)
+        if None in cells or len(cells) != len(self):
+            raise InputError(f"group needs one known value for each of the {len(self):,} patients.")
+        keys = {level_key(cell): cell for cell in sorted(set(map(str, cells)), reverse=True)}
+        if len(keys) > min(MOST_GROUPS, len(self) / 4):
+            raise InputError(
+                f"There are {len(keys):,} groups among {len(self):,} patients, which is "
+                f"too many to be sites or cohorts."
+            )
+        codes = {key: code for code, key in enumerate(sorted(keys))}
+        group = np.array([codes[level_key(str(cell))] for cell in cells], np.int64)
+        return type(self)(self.time, self.event, frozen(group), tuple(keys[key] for key in codes))
+
+    @property
+    def group_labels(self) -> list[str] | None:
+        return None if self.group is None else [self.group_names[code] for code in self.group]
+
+    def by_group(self) -> list[Ints]:
+        """The rows of each group. Without groups, everyone is in one."""
+        if self.group is None:
+            return [np.arange(len(self))]
+        return [np.flatnonzero(self.group == code) for code in np.unique(self.group)]
+
+    def within_groups(self, values: Floats) -> Floats:
+        """Less each group's mean, since differences between groups explain nothing."""
+        centred = values.copy()
+        for rows in [] if self.group is None else self.by_group():
+            centred[rows] -= values[rows].mean(axis=0)
+        return centred
 
     def require_events(self, needed: int = 1, purpose: str = "this analysis") -> None:
         if self.events < needed:
@@ -59,6 +98,7 @@ class Outcome:
     def risk_sets(self, ties: Ties = "efron", strata: Ints | None = None) -> RiskSets:
         if ties not in get_args(Ties):
             raise InputError(f"ties must be 'efron' or 'breslow', not {ties!r}.")
+        strata = self.group if strata is None else strata
         stratum = np.zeros(len(self), np.int64) if strata is None else strata
         rows = np.lexsort((self.event, -self.time, stratum))
         return RiskSets(*group_by_event_time(rows, self.time, self.event, stratum), ties == "efron")

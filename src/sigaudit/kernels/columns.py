@@ -32,6 +32,25 @@ def fill_values(matrix: Floats, rows: Ints, at_floor: bool) -> tuple[Floats, Flo
 
 
 @kernel
+def central_sums(matrix: Floats, rows: Ints, fill: Floats) -> tuple[Floats, Floats]:
+    """The sums of the squares and of the fourth powers of each filled gene's deviations."""
+    width = matrix.shape[1]
+    mean, squares, fourths = np.zeros(width), np.zeros(width), np.zeros(width)
+    for row in rows:
+        values = matrix[row]
+        for gene in range(width):
+            mean[gene] += fill[gene] if math.isnan(values[gene]) else values[gene]
+    mean /= len(rows)
+    for row in rows:
+        values = matrix[row]
+        for gene in range(width):
+            gap = (fill[gene] if math.isnan(values[gene]) else values[gene]) - mean[gene]
+            squares[gene] += gap * gap
+            fourths[gene] += gap * gap * gap * gap
+    return squares, fourths
+
+
+@kernel
 def patients_apart(matrix: Floats, rows: Ints) -> Ints:
     """How many observed values differ from each gene's commonest: 0, 1, or 2 for two or more."""
     apart = np.zeros(matrix.shape[1], np.int64)

@@ -13,15 +13,17 @@ from sigaudit.kernels.risk_sets import RiskSets
 def logrank_z(score: Floats, cuts: Floats, sets: RiskSets) -> Floats:
     """(Observed - expected) / its standard deviation for the sorted rows that score above a cut.
 
-    One stratum. Where the groups are never at risk together the statistic is 0.
+    Strata are summed. Where the groups are never at risk together the statistic is 0.
     """
     width = len(cuts)
     above, excess, variance = np.zeros(width), np.zeros(width), np.zeros(width)
-    row = 0
+    row = opening = 0
     for block in range(len(sets.end)):
-        at_risk, deaths = sets.end[block], sets.deaths[block]
-        while row < at_risk:
-            died = 1.0 if row >= at_risk - deaths else 0.0
+        if sets.opens_stratum[block]:
+            above[:], opening = 0.0, row
+        at_risk, deaths = sets.end[block] - opening, sets.deaths[block]
+        while row < sets.end[block]:
+            died = 1.0 if row >= sets.end[block] - deaths else 0.0
             for cut in range(width):
                 high = 1.0 if score[row] > cuts[cut] else 0.0
                 above[cut] += high

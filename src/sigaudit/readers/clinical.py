@@ -18,6 +18,12 @@ from sigaudit.readers.tables import HEAD_ROWS, Table, column_names, used_width
 SURVIVAL = re.compile(r"time|surv|event|status|dea[dt]|follow|days|month|year|(?<![a-z])os", re.I)
 
 
+class MissingColumnError(InputError):
+    def __init__(self, message: str, column: str = "") -> None:
+        super().__init__(message)
+        self.column = column
+
+
 @dataclass(frozen=True)
 class ClinicalTable:
     file: str
@@ -38,7 +44,7 @@ class ClinicalTable:
         hint = f"Did you mean {near[0]!r}?" if near else f"It has {examples(self.names, 20)}."
         if not near and not any(map(SURVIVAL.search, self.names)):
             hint += " None of them looks like survival, which may be in another file."
-        raise InputError(f"{self.file!r} has no column {name!r}. {hint}")
+        raise MissingColumnError(f"{self.file!r} has no column {name!r}. {hint}", name)
 
     def column(self, position: int) -> list[str]:
         return [row[position] for row in self.rows]

@@ -27,6 +27,10 @@ def days_of(columns: Mapping[str, Sequence[str | None]], order: str | None) -> l
     """Each column as days. Columns of plain numbers, such as ages, are kept as they are."""
     cells = {cell: name for name, column in columns.items() for cell in column if cell is not None}
     if not are_dates(cells):
+        if packed := next((cell for cell in cells if len(cell) == 6 and cell.isdigit()), None):
+            raise InputError(
+                f"In {cells[packed]!r}, {packed!r} is not a clear date. Write dates as 2010-04-03."
+            )
         return [
             np.array([parse_number(c or "") for c in column], np.float64)
             for column in columns.values()
@@ -43,7 +47,7 @@ def days_of(columns: Mapping[str, Sequence[str | None]], order: str | None) -> l
             "means unknown, say so with --unknown."
         )
     doubtful = [cell for cell in cells if whole[0][cell] != whole[-1][cell]]
-    short = [cell for cell in cells if re.fullmatch(r"\d\d\D+\w+\D+\d\d", cell)]
+    short = [cell for cell in cells if re.fullmatch(r"\d\d\W+\d\d?\W+\d\d", cell)]
     # Two-digit years could also come first, unless the last number is too large for a day.
     if not order and short and all(1 <= int(cell[-2:]) <= 31 for cell in short):
         doubtful += short

@@ -78,7 +78,9 @@ def as_table(text: TextFile) -> Delimited:
     starts = [line[:_SNIFFED_CHARACTERS] for line in lines if line[0] not in "#!^"] or lines
     sample = "\n".join(start + '"' * (start.count('"') % 2) for start in starts)
     # Spaces divide a table only if nothing else runs through it: clinical cells are full of them.
-    throughout = any(sum(mark in line for line in starts) > 0.8 * len(starts) for mark in "\t;")
+    throughout = any(
+        sum(mark in line for line in starts) > 0.8 * len(starts) for mark in ("\t", ";", ", ")
+    )
     try:
         dialect = clevercsv.Detector().detect(
             sample, delimiters=_DELIMITERS[: 4 if throughout else 5]

@@ -18,6 +18,7 @@ from sigaudit.cohort.values import fold_text
 from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.messages import InputError, examples
 from sigaudit.readers.clinical import read_clinical
+from sigaudit.readers.clinical_names import refuse_endpoints
 from sigaudit.readers.delimited import as_table
 from sigaudit.readers.genes import candidates, merge_duplicates, read_gene_list, real_genes
 from sigaudit.readers.joining import Joined, join_sources
@@ -37,6 +38,7 @@ class Reading:
     patients: Patients
     outcome: Outcome | None
     sides: NDArray[np.str_] | None
+    groups: list[str | None] | None
     columns: PatientColumns
     log: list[Note]
     source: Source | None
@@ -45,7 +47,12 @@ class Reading:
         assert self.outcome is not None
         patients, outcome = self.patients, self.outcome
         cohort = Cohort(
-            patients.table, outcome.time, outcome.event, patients.covariates, split=self.sides
+            patients.table,
+            outcome.time,
+            outcome.event,
+            patients.covariates,
+            split=self.sides,
+            group=None if self.groups is None else np.array(self.groups, object),
         )
         return cohort.with_provenance(self.log, self.source).complete_cases()
 
@@ -102,9 +109,12 @@ def read(
             f"There are {len(data.ids):,} patients, and the limit is {MOST_PATIENTS:,}."
         )
     columns = PatientColumns(data.clinical, data.ids, options)
-    outcome, rows = _with_outcome(data, columns, log)
+    outcome, rows = _with_outcome(data, columns, known_genes, log)
     variables = [variable.take(rows) for variable in columns.covariates(log)]
     sides = _sides(columns, rows, log)
+    groups = (
+        np.array(columns.cells(options.group), object)[rows].tolist() if options.group else None
+    )
 
     training = slice(None) if sides is None else sides == "train"
     transform = put_on_log_scale(data.matrix, training, options.transform, log)
@@ -123,11 +133,13 @@ def read(
     files = data.files | {role: text.file for role, text in lists.items()}
     stored = {role: file for role, file in files.items() if isinstance(file, InputFile)}
     source = Source(stored, options.model_dump(mode="json", exclude_defaults=True))
-    return Reading(patients, outcome, sides, columns, log, source if stored == files else None)
+    return Reading(
+        patients, outcome, sides, groups, columns, log, source if stored == files else None
+    )
 
 
 def _with_outcome(
-    data: Joined, columns: PatientColumns, log: list[Note]
+    data: Joined, columns: PatientColumns, known_genes: Collection[str], log: list[Note]
 ) -> tuple[Outcome | None, Ints]:
     """Narrows `data` to the real genes, and the rows with values and any outcome asked for."""
     named = columns.options.outcome_columns
@@ -142,10 +154,14 @@ def _with_outcome(
     times, events, usable = (
         columns.outcome(log) if named else (None, None, np.ones(len(data.ids), bool))
     )
+    if named and (group := columns.options.group):
+        lacking = usable & np.array([cell is None for cell in columns.cells(group)])
+        log += [left_out(int(lacking.sum()), "patient", f"with no {group!r}")] * bool(lacking.any())
+        usable = usable & ~lacking
     rows = np.flatnonzero(_has_expression(data.matrix, data.ids, usable, log))
     if len(rows) < len(data.ids):
         data.matrix, data.ids = data.matrix[rows], [data.ids[row] for row in rows]
-    data.matrix, data.genes = real_genes(data.matrix, data.genes, log)
+    data.matrix, data.genes = real_genes(data.matrix, data.genes, log, known_genes)
     if times is None or events is None:
         return None, rows
     outcome = Outcome.checked(times[rows], events[rows])
@@ -154,6 +170,7 @@ def _with_outcome(
     refuse_leaks(
         Patients(Expression(data.matrix.view(), tuple(data.ids), tuple(data.genes))), outcome
     )
+    refuse_endpoints(data.matrix, data.genes, outcome.time, log)
     return outcome, rows
 
 

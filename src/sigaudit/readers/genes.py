@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -19,9 +19,12 @@ _DATE = re.compile(
 _SUMMARY = re.compile(r"__\w+|N_(unmapped|multimapping|noFeature|ambiguous)|Total|TOTAL|total")
 
 
-def real_genes(matrix: Floats, genes: list[str], log: list[Note]) -> tuple[Floats, list[str]]:
-    """Without what has no values, no name, or is a summary of the rest."""
+def real_genes(
+    matrix: Floats, genes: list[str], log: list[Note], expected: Collection[str] = ()
+) -> tuple[Floats, list[str]]:
+    """Without what has no values (unless it is expected), no name, or is a summary of the rest."""
     empty = np.isnan(np.fmax.reduce(matrix, axis=0, initial=np.nan))
+    empty[[column for column in np.flatnonzero(empty) if genes[column] in expected]] = False
     named = np.array([bool(gene) for gene in genes], np.bool_)
     summary = np.array([bool(_SUMMARY.fullmatch(gene)) for gene in genes], np.bool_)
     for dropped, noun, why in (

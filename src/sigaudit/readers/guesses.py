@@ -10,7 +10,9 @@ from sigaudit.readers.patient_columns import PatientColumns
 _TIME = re.compile(
     r"time|day|week|month|year|follow|surv|(?<![a-z])(os|[dpre]fs|dss|[dp]fi)(?![a-z])"
 )
-_NOT_A_TIME = re.compile(r"birth|surgery|(?<![a-z])age|year.of|diagnosis|collection|smok")
+_NOT_A_TIME = re.compile(
+    r"birth|(?<![a-z])age|^year(?!s)|(to|at).(\w+.)*(diagnos|surg)|collection|smok|isch|hospital"
+)
 _STATUS = re.compile(
     r"stat|event|dea[dt]|died|cens|relapse|recur|_ind|(?<![a-z])(os|[dpre]fs|dss|[dp]fi|dmfs)$"
 )
@@ -47,6 +49,7 @@ def likely_outcomes(columns: PatientColumns) -> list[dict[str, str]]:
             return sum(has and any(cells) for has, *cells in rows)
 
         if paired:
+            paired.sort(key=lambda name: not re.search(r"surv|follow|^(fu|os)?.?time$", name, re.I))
             paired = [name for name in paired if name.startswith(event)] + paired
             time = max(paired, key=covered)
             options = {"time": time, "event": event}

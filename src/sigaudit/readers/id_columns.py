@@ -17,12 +17,24 @@ class Link(NamedTuple):
 
 
 def find_link(
-    expression: ExpressionTable, clinical: ClinicalTable, used: list[int], options: CohortOptions
+    expression: ExpressionTable,
+    clinical: ClinicalTable,
+    used: list[int],
+    options: CohortOptions,
+    *,
+    aligned: bool,
 ) -> Link:
-    """The pair of places that shares the most ids. `used` columns have another role."""
+    """The pair of places that shares the most ids. `used` columns have another role.
+
+    Row numbers are no ids, unless both tables are `aligned` as parts of one object.
+    """
     named = options.id
     columns = [clinical.position(named)] if named else _id_like(clinical, used)
-    axes = [axis for axis in expression.axes(options.genes_in) if named or not axis.is_counter]
+    axes = [
+        axis
+        for axis in expression.axes(options.genes_in)
+        if named or aligned or not axis.is_counter
+    ]
     # Where some axis plainly has the ids, 20,000 gene names are not worth respelling.
     known = {text for column in columns for text in clinical.column(column)}
     exact = [known.intersection(axis.ids) for axis in axes]
@@ -37,10 +49,18 @@ def find_link(
         for axis, samples in zip(axes, keyed, strict=True):
             shared = index.shared(samples)
             links.append(Link(axis, column, len(shared)))
+    # What is left of row numbers after filtering looks like ids, but never beats real ones.
+    real = [
+        link for link in links if link.shared > 1 and not _is_numbering(clinical, link.id_column)
+    ]
+    most = max((link.shared for link in links), default=0)
+    links = real if any(2 * link.shared >= most for link in real) and not aligned else links
     best = max(
         links, key=lambda link: (link.shared, link.id_column == clinical.own_ids), default=None
     )
-    if best is None or best.shared < 2:
+    if best is None or best.shared < min(
+        2, len(clinical.rows), *(sum(map(bool, axis.ids)) or 2 for axis in axes)
+    ):
         ids = clinical.column(columns[0] if columns else 0)
         raise InputError(
             f"The two files share no patient ids. {clinical.file!r} has {examples(ids[:3])}; "
@@ -48,12 +68,17 @@ def find_link(
             f"{examples(expression.labels(0)[:3])} in its first column. Rows are never matched by "
             "position. If the ids are in another clinical column, name it with --id."
         )
-    for rival in links:
+    for rival in links if best.shared > 1 else ():
         _refuse_rival(best, rival, expression, clinical)
     header_id = expression.names[best.axis.column] if best.axis.column is not None else ""
     if header_id and header_id in clinical.column(best.id_column):
         raise InputError(f"{expression.file!r} has no header: it starts with {header_id!r}.")
     return best
+
+
+def _is_numbering(clinical: ClinicalTable, place: int) -> bool:
+    unnamed = clinical.names[place] in (f"column {place + 1}", "X", "index", "Unnamed: 0")
+    return unnamed and all(cell.isdigit() for cell in clinical.column(place))
 
 
 def _refuse_rival(

@@ -55,12 +55,14 @@ def join_sources(
     if described is None or (described is part and part.is_plain):
         measured = part.expression()
         (axis, table), id_column = divide(measured, options, known_genes, notes), 0
+        if options.columns and len(table.names) == 1:
+            raise InputError(f"{first.name!r} has expression only. Name a clinical file after it.")
         used, joined = list(map(table.position, options.columns)), ""
     else:
         assert described.clinical is not None
         table = described.clinical()
         used, measured = list(map(table.position, options.columns)), part.expression()
-        axis, id_column, _ = find_link(measured, table, used, options)
+        axis, id_column, _ = find_link(measured, table, used, options, aligned=described is part)
         title = "its clinical data" if described is part else _title(second, described)
         joined = (
             f" and {title} "
@@ -101,4 +103,9 @@ def _kept(
     ids = [text for text in dict.fromkeys(table.column(id_column)) if text in sample_of]
     ids = one_tumour_a_patient(table.for_ids(id_column, ids, used), ids, options, log)
     matrix, genes = measured.matrix(axis, [sample_of[text] for text in ids], log)
+    if axis.genes is None and (options.first_gene or options.last_gene):
+        heading = ClinicalTable(measured.file, "", genes, [])
+        first = heading.position(options.first_gene) if options.first_gene else 0
+        span = slice(first, heading.position(options.last_gene) + 1 if options.last_gene else None)
+        matrix, genes = matrix[:, span].copy(), genes[span]
     return matrix, genes, ids, table.for_ids(id_column, ids, used)

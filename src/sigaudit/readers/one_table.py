@@ -10,19 +10,14 @@ from sigaudit.cohort.provenance import Note
 from sigaudit.cohort.values import as_cells, fold_text, parse_number
 from sigaudit.messages import InputError, counted, examples
 from sigaudit.readers.clinical import ClinicalTable
+from sigaudit.readers.clinical_names import CLINICAL
 from sigaudit.readers.expression import Axis, ExpressionTable
 from sigaudit.readers.options import CohortOptions
 from sigaudit.readers.samples import rule_column
+from sigaudit.readers.scale import LARGEST_LOG
 from sigaudit.readers.tables import ID_NAME
 
-# Whole words only, so that OS9, TIMELESS and AGER stay genes.
-_CLINICAL = re.compile(
-    r"(?<![a-z0-9-])(fu?time|fustat|time|event|status|surv(ival)?|dea(d|th)|censor(ed)?|follow(up)?|"
-    r"os|dfs|pfs|rfs|efs|dss|dfi|pfi|dmfs|relapse|recurrence|days?|months?|years?|date|age|sex|"
-    r"gender|stage|grade|size|nodes?|score|risk|group|batch|site|split|id|patient|sample|treatment)"
-    r"(?![a-z0-9-])",
-    re.I,
-)
+_PATIENT_NUMBER = re.compile(r"(?i:mrn|no\.?|nr|number|case|subject|pid|barcode)|.*[a-z]I[Dd]")
 
 
 def divide(
@@ -61,7 +56,7 @@ def divide(
     named = {*map(fold_text, (*options.columns, *map(rule_column, options.where)))}
     apart |= {k for k, name in enumerate(names) if fold_text(name) in named}
     apart |= {
-        k for k, name in enumerate(names) if _CLINICAL.search(name) and name not in known_genes
+        k for k, name in enumerate(names) if CLINICAL.search(name) and name not in known_genes
     }
     genes = _gene_range(table.file, names, apart, cells, options)
     others = [k for k in range(len(names)) if k not in genes and k != id_column]
@@ -81,6 +76,8 @@ def divide(
     heading = "" if id_column is None else names[id_column]
     headings = [heading or "sample id", *(names[k] or f"column {k + 1}" for k in others)]
     rows = [list(row) for row in zip(ids, *map(cells, others), strict=True) if row[0]]
+    if by_column and (blank := ids.count("")):
+        log.append(Note("patients", f"Passed over {counted(blank, 'row')} with no id."))
     axis = Axis(ids, (id_column or 0) if by_column else None, genes=genes)
     return axis, ClinicalTable(table.file, "", headings, rows, own_ids=0)
 
@@ -96,7 +93,7 @@ def _genes_in(table: ExpressionTable, options: CohortOptions, known_genes: Colle
     short, long = sorted(sides, key=lambda side: len(sides[side]))
     for side, names in sides.items():
         if len(names) < 5000 or side == long:
-            clinical = sum(bool(_CLINICAL.search(name)) for name in names[1:])
+            clinical = sum(bool(CLINICAL.search(name)) for name in names[side == "columns" :])
             if clinical >= 2 and (
                 2 * clinical < len(names) or len(set(map(_stem, names))) > len(names) / 2
             ):
@@ -120,19 +117,23 @@ def _id_column(table: ExpressionTable, options: CohortOptions) -> int | None:
     if options.id:
         return ClinicalTable(table.file, "", table.names, []).position(options.id)
     used = set(map(fold_text, options.columns))
+    found = []
     for column, cells in table.text.items():
-        name = table.names[column]
-        named = ID_NAME.search(name) and (column < 3 or _CLINICAL.search(name))
-        likely = named or not name or (column < 3 and _is_text(cells, table))
+        name, is_text = table.names[column], _is_text(cells, table)
+        if fold_text(name) in used or table.is_counter(column) or len(set(cells)) < len(cells) / 5:
+            continue
+        if sum(cell[:4].casefold() == "tcga" and len(cell) > 14 for cell in cells) > len(cells) / 2:
+            return column  # Barcodes also tell the patient and the tissue.
+        named = (ID_NAME.search(name) and (is_text or CLINICAL.search(name))) or not name
+        if not (is_text or all(cell.isdigit() or not cell for cell in cells)):
+            continue
         if (
-            likely
-            and 2 * len(set(cells)) > len(cells)
-            and fold_text(name) not in used
-            and not table.is_counter(column)
-            and all(c.isdigit() or parse_number(c) is None for c in cells)
+            named
+            or _PATIENT_NUMBER.fullmatch(name)
+            or (column < 3 and is_text and 2 * len(set(cells)) >= len(cells))
         ):
-            return column
-    return None
+            found.append(column)
+    return next(iter(found), None)
 
 
 def _is_text(cells: list[str], table: ExpressionTable) -> bool:
@@ -160,17 +161,32 @@ def _gene_range(
     *rest, longest = sorted(runs, key=len)
     genes = range(longest[0], longest[-1] + 1)
 
-    def is_whole(line: int) -> bool:
+    def traits(line: int) -> tuple[bool, bool, float]:
         numbers = np.array([parse_number(cell) for cell in cells(line)], np.float64)
-        return bool(
-            (numbers % 1 == 0).sum() == (~np.isnan(numbers)).sum() > 0 and np.nanmax(numbers) > 0
+        numbers = np.abs(numbers[~np.isnan(numbers)])
+        largest = float(numbers.max(initial=0.0))
+        return (
+            bool(largest and (numbers % 1 == 0).all()),
+            largest == 1 and set(numbers) <= {0, 1},
+            largest,
         )
 
-    # Beside measurements with decimals, whole numbers at either end are clinical codes.
-    if len(genes) < len(names) - 1 and not any(map(is_whole, genes[len(genes) // 2 :][:3])):
-        while is_whole(genes[0]):
+    # At either end, whole numbers beside decimals, or a 0/1 beside counts, are clinical codes.
+    if len(genes) < len(names) - 1:
+        inner = [traits(line) for line in genes[len(genes) // 2 :][:10]]
+        whole, binary, largest = (max(values) for values in zip(*inner, strict=True))
+
+        def is_odd(line: int) -> bool:
+            own = traits(line)
+            return (
+                own[0] > whole
+                or own[1] > binary
+                or (largest <= LARGEST_LOG and own[2] > 2 * LARGEST_LOG)
+            )
+
+        while is_odd(genes[0]):
             genes = genes[1:]
-        while is_whole(genes[-1]):
+        while is_odd(genes[-1]):
             genes = genes[:-1]
     if 2 * len(genes) < len(names) - 1 and not options.first_gene and not options.last_gene:
         raise InputError(

@@ -35,12 +35,14 @@ class CohortOptions(BaseModel):
     horizon: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
     where: Annotated[tuple[str, ...], BeforeValidator(_as_rules)] = ()
     patient: str | None = None
+    keep_normals: bool = False
     table: str | None = None
     clinical_table: str | None = None
     first_gene: str | None = None
     last_gene: str | None = None
     covariates: Names = ()
     split: str | None = None
+    group: str | None = None
     id: str | None = None
     event_value: Names = ()
     test_value: str | None = None
@@ -60,7 +62,7 @@ class CohortOptions(BaseModel):
     @property
     def columns(self) -> list[str]:
         """The clinical columns that the analysis uses."""
-        return [*self.outcome_columns, *self.covariates, *filter(None, [self.split])]
+        return [*self.outcome_columns, *self.covariates, *filter(None, [self.split, self.group])]
 
     @model_validator(mode="after")
     def _columns_have_one_role(self) -> Self:
@@ -68,11 +70,15 @@ class CohortOptions(BaseModel):
         outcome = [fold_text(name) for name in self.outcome_columns]
         if (self.time is None) != (self.event is None) or (outcome and self.time is None):
             raise ValueError("name both the time and the event")
+        if self.group and fold_text(self.group) in outcome:
+            raise ValueError("the outcome cannot be the group")
         if len(set(outcome)) < len(outcome):
             raise ValueError("the time and the event need a column each")
         for name in self.covariates:
             if fold_text(name) in outcome:
                 raise ValueError(f"{name!r} is the outcome, so as a covariate it would be a leak")
+            if self.group and fold_text(name) == fold_text(self.group):
+                raise ValueError(f"{name!r} is the group, and so cannot be a covariate too")
             if covariates.count(fold_text(name)) > 1:
                 raise ValueError(f"the covariate {name!r} is named twice")
         for name in self.categorical:

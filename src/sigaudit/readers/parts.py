@@ -25,7 +25,7 @@ class Part:
     name: str
     expression: Callable[[], ExpressionTable] | None = None
     clinical: Callable[[], ClinicalTable] | None = None
-    headings: Callable[[], Iterable[object]] = tuple
+    headings: Callable[[], Iterable[Iterable[object]]] = tuple  # rows that may be the header
     cells: int = 0
     is_plain: bool = False
 
@@ -53,7 +53,9 @@ class Contents:
         # A sheet of notes is far smaller than the data. Two sheets of data need a choice.
         if len(parts) > 1 and 5 * parts[1].cells >= parts[0].cells:
             raise self._undecided(parts, "expression", "--table")
-        if taken and taken.is_plain and 5 * parts[0].cells < taken.cells and parts[0].cells < 200:
+        if taken and taken.is_plain and parts[0].cells < taken.cells:
+            if parts[0].cells >= 100:  # A small panel of genes, or scores beside a whole table?
+                raise self._undecided([taken, parts[0]], "expression", "--table")
             return taken
         return parts[0]
 
@@ -69,7 +71,11 @@ class Contents:
         if len(parts) > 1:
             parts = [part for part in parts if part.name == options.table] or parts
         if len(parts) > 1:
-            raise self._undecided(parts, "the clinical table", "--clinical-table")
+            raise self._undecided(
+                parts,
+                "the clinical table",
+                "--clinical-table, or with --table if it holds the genes too",
+            )
         return parts[0] if parts else None
 
     def _named(self, parts: list[Part], name: str) -> Part:
@@ -88,8 +94,10 @@ class Contents:
 
 
 def _has(part: Part, wanted: set[str]) -> bool:
-    headings = {fold_text(str(heading)) for heading in part.headings()}
-    return wanted <= headings if wanted else any(map(SURVIVAL.search, headings))
+    rows = ({fold_text(str(cell)) for cell in row} for row in part.headings())
+    return any(
+        wanted <= row if wanted else sum(map(bool, map(SURVIVAL.search, row))) > 1 for row in rows
+    )
 
 
 def table_part(name: str, table: Callable[[], Table], cells: int, options: CohortOptions) -> Part:
@@ -97,7 +105,7 @@ def table_part(name: str, table: Callable[[], Table], cells: int, options: Cohor
         name,
         lambda: read_expression(table(), options),
         lambda: read_clinical(table(), options.columns),
-        lambda: (cell for row in islice(table().rows(), HEAD_ROWS) for cell in row),
+        lambda: islice(table().rows(), HEAD_ROWS),
         cells,
         is_plain=True,
     )
@@ -110,7 +118,7 @@ def frame_part(
         name,
         lambda: from_frame(file, frame(), options),
         lambda: clinical_from_frame(file, frame()),
-        lambda: frame().columns,
+        lambda: [frame().columns],
         cells,
         is_plain=True,
     )

@@ -51,6 +51,14 @@ class PatientColumns:
         time = self._times(event, log)
         self._refuse_one_sided(np.isnan(time), event, stated & ~event)
 
+        blank = int((~stated & ~np.isnan(time)).sum())
+        if event.any() and event[stated].all() and blank > max(1, len(time) / 20):
+            raise InputError(
+                f"{options.event!r} is blank for {counted(blank, 'patient')} and the event for all "
+                "the rest. If blank means censored, write 0 there; leaving them out would bias "
+                "every result."
+            )
+
         usable = stated & ~np.isnan(time)
         if not usable.any():
             raise InputError(f"No patient has both {options.time!r} and {options.event!r}.")
@@ -113,7 +121,9 @@ class PatientColumns:
         return np.where(event, times[0], times[-1])
 
     def _lengths(self, name: str) -> Floats:
-        times = []
+        times, known = [], [cell for cell in self.cells(name) if cell]
+        if known and all(are_dates([cell]) and cell.isdigit() for cell in known):
+            raise InputError(f"{name!r} seems to hold dates. Name the starting date with --start.")
         for patient, cell in zip(self.ids, self.cells(name), strict=True):
             number = math.nan if cell is None else parse_number(cell)
             if number is None:

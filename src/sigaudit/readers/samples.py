@@ -21,7 +21,11 @@ _PATIENT = re.compile(
     re.I,
 )
 _TISSUE = re.compile(r"(sample.?type|tissue(.?type)?|source.?name)(.ch1)?", re.I)
-_NORMAL = re.compile(r"normal(?!.like)|non.?(tumou?r|cancer|malignant)|adjacent|healthy", re.I)
+_NORMAL = re.compile(r"(?<![a-z])(normal(?!.(like|karyo|cyto))|adjacent|healthy)", re.I)
+_NOT_TUMOUR = re.compile(
+    r"non.?(tumou?r|cancer|malignant)|(tumou?r|cancer).adjacent|adjacent.to.(tum|canc)", re.I
+)
+_TUMOUR = re.compile(r"tumou?r|cancer|oma\b|leuka?emia|metasta", re.I)
 
 
 def rule_column(rule: str) -> str:
@@ -68,6 +72,12 @@ def filtered(table: ClinicalTable, rule: str, options: CohortOptions) -> Clinica
     return replace(table, rows=rows)
 
 
+def _is_normal(tissue: str) -> bool:
+    return bool(
+        _NOT_TUMOUR.search(tissue) or (_NORMAL.search(tissue) and not _TUMOUR.search(tissue))
+    )
+
+
 def _parsed(rule: str) -> tuple[str, str, str]:
     if not (parts := _RULE.fullmatch(rule.strip())):
         raise InputError(f"--where takes a rule such as stage=II,III or 'age>=50', not {rule!r}.")
@@ -82,10 +92,12 @@ def one_tumour_a_patient(
     for place, name in enumerate(table.names):
         if _TISSUE.fullmatch(name):
             cells = dict(zip(ids, table.column(place), strict=True))
-            normal = {text for text in kinds if _NORMAL.search(cells[text])}
-            if 0 < len(normal) < len(kinds):
+            normal = {text for text in kinds if _is_normal(cells[text])}
+            if 0 < len(normal) < len(kinds) and not options.keep_normals:
                 why = f"whose {name!r} is {examples(sorted({cells[text] for text in normal}), 3)}"
-                log.append(left_out(len(normal), "normal sample", why))
+                log.append(
+                    left_out(len(normal), "normal sample", f"{why}; --keep-normals keeps them")
+                )
                 kinds = {text: kind for text, kind in kinds.items() if text not in normal}
             kinds = {text: f"{kind} {cells[text].casefold()}" for text, kind in kinds.items()}
 

@@ -78,7 +78,11 @@ def open_text(path: Path) -> TextFile:
                 )
             check_unpacked(path.name, size)
     data = b"".join(sample)
-    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
+    # Its ranking goes by language, but bytes are hardly ever valid UTF-8 by accident.
+    match = next(
+        (m for m in matches if m.encoding == "utf_8" and b"\0" not in data), matches.best()
+    )
     if match is None or "\0" in str(match):
         raise InputError(f"{path.name!r} is not a text file. Save it as CSV or TSV.")
     encoding = "utf_8_sig" if match.encoding in ("utf_8", "ascii") else match.encoding

@@ -83,7 +83,7 @@ class BestOf(Recipe):
             parts = [hold_out(training.cohort, fold == label) for label in np.unique(fold)]
         merits = [
             pooled_c(
-                harrell_c(risk_of(recipe.fit(rest, seed=rng), held.patients), held.outcome)
+                harrell_c(risk_of(recipe.rebuild(rest, seed=rng), held.patients), held.outcome)
                 for rest, held in parts
             )
             for recipe in self._contenders
@@ -101,7 +101,7 @@ class BestOf(Recipe):
 
     def _build(self, training: Training, rng: np.random.Generator) -> Model:
         winner = self._contenders[self.winner(training.cohort, rng)]
-        model = winner.fit(training.cohort, seed=rng)
+        model = winner.rebuild(training.cohort, seed=rng)
         if isinstance(model, Signature):
             return replace(model, details={**model.details, "winner": winner.label()})
         return Won(model, winner.label())

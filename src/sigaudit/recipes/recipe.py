@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import (
     TYPE_CHECKING,
     Annotated,
@@ -24,6 +25,7 @@ from sigaudit.cohort.outcome import Outcome, Ties
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.messages import InputError
+from sigaudit.recipes.origin import origin_of
 from sigaudit.recipes.signature import Model, Signature
 from sigaudit.recipes.training import Cutpoint, Training
 from sigaudit.stats.concordance import harrell_c
@@ -40,6 +42,7 @@ ModelT_co = TypeVar("ModelT_co", covariant=True)
 
 class _Builds(Protocol[ModelT_co]):
     def _build(self, training: Training, rng: np.random.Generator) -> ModelT_co: ...
+    def _training(self, cohort: Cohort) -> Training: ...
 
 
 class Recipe(BaseModel):
@@ -82,11 +85,19 @@ class Recipe(BaseModel):
     def fit(self, cohort: Any, y: Any = None, *, seed: Seed = 0) -> Any:
         """Build a model from a cohort's training side, and its patients with every covariate."""
         if isinstance(cohort, Cohort):
-            return self._build(self._training(cohort), np.random.default_rng(seed))
+            training = self._training(cohort)
+            model = self._build(training, np.random.default_rng(seed))
+            if not isinstance(model, Signature):
+                return model
+            return replace(model, origin=origin_of(training.cohort, model.genes))
         outcome = _outcome_of(y)
         data = Cohort(_unlabelled(cohort), outcome.time, outcome.event)
         self._model, self._genes = self.fit(data, seed=seed), len(data.genes)
         return self
+
+    def rebuild(self: _Builds[ModelT_co], cohort: Cohort, *, seed: Seed = 0) -> ModelT_co:
+        """`fit` for a model that is thrown away, and so need not recognise its patients later."""
+        return self._build(self._training(cohort), np.random.default_rng(seed))
 
     def fit_on(self, chosen: Signature, cohort: Cohort, *, seed: Seed = 0) -> Signature | None:
         """Fit the weights again, but keep a signature's genes. None if the recipe chooses none."""

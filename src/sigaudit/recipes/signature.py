@@ -1,21 +1,25 @@
 """What a recipe returns: any frozen model, or the linear one that can be saved."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from sigaudit.cohort.coding import ClinicalCoding
 from sigaudit.cohort.cohort import Cohort
+from sigaudit.cohort.covariates import level_key
 from sigaudit.cohort.patients import Patients
 from sigaudit.cohort.provenance import Preparation
-from sigaudit.cohort.values import frozen
+from sigaudit.cohort.values import finite_vector, frozen
 from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.kernels.columns import gather
 from sigaudit.messages import InputError
 from sigaudit.recipes.candidates import Candidates
+from sigaudit.recipes.origin import Origin
 from sigaudit.stats.cox import weighted_sum
 
 
@@ -52,7 +56,8 @@ class Signature:
 
     `baseline_hazard` is cumulative, at `baseline_times`, for a score of 0. `details` holds what
     the recipe chose or counted on the way, such as the penalty. Some recipes also give each gene an
-    `importance`, or keep the `candidates` that they tried, which are not saved.
+    `importance`, or keep the `candidates` that they tried, which are not saved. A signature built
+    on groups has the times and hazards of each in `group_baselines`, beside those of all together.
     """
 
     genes: tuple[str, ...]
@@ -67,6 +72,8 @@ class Signature:
     details: dict[str, int | float | str] = field(default_factory=dict)
     importance: Floats | None = None
     candidates: Candidates | None = None
+    group_baselines: dict[str, tuple[Floats, Floats]] = field(default_factory=dict)
+    origin: Origin | None = None
 
     def __repr__(self) -> str:
         covariates = [term.name for term in self.coding.terms]
@@ -92,6 +99,43 @@ class Signature:
         if np.isnan(risk).any():
             raise InputError("A patient with a missing covariate has no risk group.")
         return risk > self.cutpoint
+
+    def survival(
+        self,
+        patients: Patients | Cohort,
+        times: ArrayLike,
+        groups: Sequence[str | None] | None = None,
+    ) -> Floats:
+        """Patients × times: the chance of being free of the event. NaN after the last event."""
+        times = finite_vector(times, "times")
+        known = times <= self.baseline_times.max(initial=-np.inf)
+        return np.where(known, self.chances(self.risk(patients), times, groups), np.nan)
+
+    def chances(
+        self, risk: Floats, times: ArrayLike, groups: Sequence[str | None] | None = None
+    ) -> Floats:
+        """From scores, with the hazard held level after the last event."""
+
+        def cumulative(when: Floats, hazard: Floats) -> Floats:
+            return np.append(0.0, hazard).take(np.searchsorted(when, np.asarray(times), "right"))
+
+        hazard = np.tile(cumulative(self.baseline_times, self.baseline_hazard), (len(risk), 1))
+        if groups is not None:
+            if len(groups) != len(risk):
+                raise InputError(f"groups needs a value for each of the {len(risk):,} patients.")
+            keys = np.array([level_key(str(group)) for group in groups])
+            for name, baseline in self.group_baselines.items():
+                hazard[keys == level_key(name)] = cumulative(*baseline)
+        with np.errstate(over="ignore"):
+            return np.exp(-hazard * np.exp(np.minimum(risk, 700.0))[:, None])
+
+    def missing_weight(self, patients: Patients) -> Floats:
+        """For each patient, the share of the genes' weight that rests on filled values."""
+        size, table = np.abs(self.weights * self.gene_block.sd), patients.table
+        values = gather(
+            table.matrix, patients.rows, table.columns(self.genes), np.full(len(size), np.nan)
+        )
+        return np.asarray(np.isnan(values) @ size / (size.sum() or 1.0))
 
     def gene_values(self, patients: Patients) -> Floats:
         table = patients.table
@@ -128,8 +172,7 @@ class Signature:
         """Write a `signature.json` that holds this one model."""
         from sigaudit.recipes.signature_file import Signatures
 
-        role = "genes" if not self.coding.terms else "combined" if self.genes else "clinical"
-        Signatures(**{role: self}).save(path, overwrite=overwrite)
+        Signatures.of(self).save(path, overwrite=overwrite)
 
 
 def as_patients(patients: Patients | Cohort | pd.DataFrame) -> Patients:

@@ -13,6 +13,7 @@ from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.kernels.columns import gather
 from sigaudit.kernels.cox import UNBOUNDED, Maximum
+from sigaudit.kernels.risk_sets import RiskSets
 from sigaudit.recipes.signature import Block, Signature
 from sigaudit.sampling.folds import stratified_folds
 from sigaudit.stats.cox import hazard_increments, maximise
@@ -28,7 +29,7 @@ class Training:
 
     def __init__(self, cohort: Cohort, ties: Ties = "efron", cutpoint: Cutpoint = "median") -> None:
         self.cohort, self.outcome, self.cutpoint = cohort, cohort.outcome, cutpoint
-        self.sets = cohort.outcome.risk_sets(ties)
+        self.ties, self.sets = ties, cohort.outcome.risk_sets(ties)
         self.coding = learn_coding(cohort.patients.covariates, cohort.outcome)
         self.clinical = self.coding.design(cohort.patients)
         self.details: dict[str, int | float | str] = {}
@@ -62,7 +63,8 @@ class Training:
     def canonical_order(self) -> Ints:
         """An order of the rows that goes with their data, whatever order they came in."""
         some = self.design(self.usable_genes()[:16]).round(9)
-        return np.lexsort((*some.T, self.outcome.event, self.outcome.time))
+        group = () if self.outcome.group is None else (self.outcome.group,)
+        return np.lexsort((*some.T, self.outcome.event, self.outcome.time, *group))
 
     def shuffled_order(self, rng: np.random.Generator) -> Ints:
         """The order for other people's code, whose own folds may be blocks of consecutive rows."""
@@ -72,7 +74,7 @@ class Training:
         self.outcome.require_events(3, "tuning by cross-validation")
         order, folds = self.canonical_order, min(folds, self.outcome.events)
         fold = np.empty(len(order), np.int64)
-        fold[order] = stratified_folds(self.outcome.event[order], folds, rng)
+        fold[order] = stratified_folds(self.outcome.take(order), folds, rng)
         return fold
 
     @cached_property
@@ -102,15 +104,28 @@ class Training:
         gene_block = _block(values, coef[width:][kept], unbounded[width:][kept])
         clinical_block = _block(self.clinical, coef[:width], unbounded[:width])
         risk = gene_block.score(values) + clinical_block.score(self.clinical)
-        rows, increments = hazard_increments(risk, self.sets)
+        outcome, ties = self.outcome, self.ties
+        pooled = (
+            self.sets
+            if outcome.group is None
+            else Outcome(outcome.time, outcome.event).risk_sets(ties)
+        )
+        times, hazard = _baseline(risk, outcome, pooled)
+        by_group = {}
+        for rows in [] if outcome.group is None else outcome.by_group():
+            own = outcome.take(rows)
+            by_group[(own.group_labels or [""])[0]] = _baseline(
+                risk[rows], own, own.risk_sets(ties)
+            )
         return Signature(
             genes=tuple(table.genes[gene] for gene in genes),
             fill=self._fill(values),
             gene_block=gene_block,
             coding=self.coding,
             clinical_block=clinical_block,
-            baseline_times=self.outcome.time[rows],
-            baseline_hazard=np.cumsum(increments),
+            baseline_times=times,
+            baseline_hazard=hazard,
+            group_baselines=by_group,
             cutpoint=learn_cutpoint(risk, self.outcome, self.cutpoint),
             preparation=table.preparation,
             details=dict(self.details),
@@ -127,6 +142,11 @@ class Training:
         at_floor = self.cohort.patients.table.preparation.fill == "floor"
         fill: Floats = values.min(axis=0) if at_floor else values.mean(axis=0)
         return fill
+
+
+def _baseline(risk: Floats, outcome: Outcome, sets: RiskSets) -> tuple[Floats, Floats]:
+    rows, increments = hazard_increments(risk, sets)
+    return outcome.time[rows], np.cumsum(increments)
 
 
 def _block(values: Floats, coef: Floats, unbounded: Flags) -> Block:

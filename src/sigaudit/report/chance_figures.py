@@ -14,15 +14,22 @@ _GROUPS = {"low": ("Low risk", INK, "-"), "high": ("High risk", "#B57A00", "--")
 
 
 def shuffles_figure(test: Numbers, statistic: str) -> Axes:
-    axes = new_axes(2.65)
-    values = [value for value in test["shuffled"] if value is not None]
-    everything = [*values, test["observed"]]
+    return histogram_figure(
+        test["shuffled"], test["observed"], statistic, ("shuffles", "Real outcomes")
+    )
+
+
+def histogram_figure(
+    by_chance: list[float | None], observed: float, statistic: str, names: tuple[str, str]
+) -> Axes:
+    axes, values = new_axes(2.65), [value for value in by_chance if value is not None]
+    everything = [*values, observed]
     margin = max(0.05 * (max(everything) - min(everything)), 0.01)
     bins = np.linspace(min(everything) - margin, max(everything) + margin, 28).tolist()
-    axes.hist(values, bins, color=CHANCE, rwidth=0.9, label=f"{len(values)} shuffles")
-    label = f"Real outcomes: {number(test['observed'])}"
-    axes.axvline(test["observed"], color=HONEST, linewidth=2.2, label=label)
-    axes.set(xlabel=statistic, ylabel="Shuffles")
+    axes.hist(values, bins, color=CHANCE, rwidth=0.9, label=f"{len(values):,} {names[0]}")
+    label = f"{names[1]}: {number(observed)}"
+    axes.axvline(observed, color=HONEST, linewidth=2.2, label=label)
+    axes.set(xlabel=statistic, ylabel=names[0].capitalize())
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     axes.figure.legend(loc="outside upper center", ncols=2)
     return axes

@@ -20,6 +20,8 @@ KINDS = (
     "optimism",
     "selection",
     "reanalysis",
+    "validate",
+    "predict",
 )
 
 

@@ -8,6 +8,7 @@ Numbers: TypeAlias = dict[str, Any]
 
 MODELS = {"clinical": "Clinical", "genes": "Genes", "combined": "Both"}
 QUESTIONS = {
+    "given_signature": "What is your own signature worth?",
     "optimism": "How well will it predict in new patients?",
     "signal": "Do the genes beat chance?",
     "added_value": "Do they add to the clinical variables?",

@@ -18,14 +18,13 @@ def report_files(results: Numbers) -> dict[str, str]:
         loader=jinja2.PackageLoader("sigaudit.report"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.filters.update(
         number=names.number, counted=messages.counted, p_value=messages.p_value
     )
     environment.globals.update(
-        results,
+        {name: value for name, value in results.items() if name != "cautions"},
         figures=figures,
         answers={name: results[name] for name in names.QUESTIONS if results.get(name)},
         compared=names.COMPARED,

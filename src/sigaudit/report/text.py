@@ -39,7 +39,13 @@ def cohort_headline(results: Numbers, *, built: bool = True) -> str:
 
 def cautions(results: Numbers) -> list[str]:
     """What happened on the way that a reader must not miss."""
-    texts = []
+    cohorts = results.get("cohorts", [])
+    texts = [*filter(None, [results.get("warning")]), *results.get("cautions", [])]
+    texts += [
+        f"{one['name']}: " * (len(cohorts) > 1) + text
+        for one in cohorts
+        for text in one["cautions"]
+    ]
     if failures := results["failures"]:
         texts.append(
             f"{counted(len(failures), 'trial')} failed, first in {failures[0]['stage']}: "

@@ -3,14 +3,15 @@
 import numpy as np
 
 from sigaudit.cohort.cohort import Cohort
+from sigaudit.cohort.outcome import Outcome
 from sigaudit.kernels.arrays import Flags, Ints
 
 
-def stratified_folds(event: Flags, folds: int, rng: np.random.Generator) -> Ints:
+def stratified_folds(outcome: Outcome, folds: int, rng: np.random.Generator) -> Ints:
     """Each patient's fold. Sizes differ by one at most, and so do numbers of events."""
-    shuffled = rng.permutation(len(event))
-    fold = np.empty(len(event), np.int64)
-    fold[shuffled[np.argsort(~event[shuffled], kind="stable")]] = np.arange(len(event)) % folds
+    shuffled, fold = rng.permutation(len(outcome)), np.empty(len(outcome), np.int64)
+    keys = (~outcome.event,) if outcome.group is None else (outcome.group, ~outcome.event)
+    fold[shuffled[np.lexsort([key[shuffled] for key in keys])]] = np.arange(len(fold)) % folds
     return fold
 
 

@@ -1,4 +1,4 @@
-"""Harrell's C."""
+"""Harrell's C and Uno's."""
 
 import math
 from collections.abc import Iterable
@@ -11,6 +11,9 @@ from sigaudit.cohort.outcome import Outcome
 from sigaudit.cohort.values import finite_vector
 from sigaudit.kernels.arrays import Floats
 from sigaudit.kernels.concordance import pairs_by_patient
+from sigaudit.kernels.risk_sets import RiskSets
+from sigaudit.messages import InputError
+from sigaudit.stats.censoring import Censoring
 from sigaudit.stats.intervals import Interval, normal_interval
 
 
@@ -46,9 +49,20 @@ class Concordance:
 
 def harrell_c(risk: Floats, outcome: Outcome) -> Concordance:
     sets = outcome.risk_sets()
+    return _weighted(risk, sets, np.ones(len(sets.end)))
+
+
+def uno_c(risk: Floats, outcome: Outcome, horizon: float = math.inf) -> Concordance:
+    """Each pair weighs 1 / G² at its event, up to the horizon. `se` takes G as known."""
+    sets = outcome.risk_sets()
+    times = outcome.time[sets.order[sets.end - 1]]
+    return _weighted(risk, sets, (times <= horizon) / Censoring(outcome).just_before(times) ** 2)
+
+
+def _weighted(risk: Floats, sets: RiskSets, weights: Floats) -> Concordance:
     levels, rank = np.unique(risk[sets.order], return_inverse=True)
-    counts = pairs_by_patient(rank, len(levels), sets)
-    concordant, discordant, tied = (int(total) // 2 for total in counts.sum(axis=1))
+    counts = pairs_by_patient(rank, len(levels), sets, weights)
+    concordant, discordant, tied = (counts.sum(axis=1) / 2).tolist()
     pairs = concordant + discordant + tied
     influence = np.zeros(len(risk))
     if pairs == 0:
@@ -56,14 +70,29 @@ def harrell_c(risk: Floats, outcome: Outcome) -> Concordance:
     value = (concordant + tied / 2) / pairs
     influence[sets.order] = (counts[0] + counts[2] / 2 - value * counts.sum(axis=0)) / pairs
     se = float(np.linalg.norm(influence))
-    return Concordance(value, se, concordant, discordant, tied, influence)
+    return Concordance(value, se, round(concordant), round(discordant), round(tied), influence)
 
 
-def concordance(risk: ArrayLike, time: ArrayLike, event: ArrayLike) -> Concordance:
-    """Harrell's C of a risk score, where higher means higher hazard. Tied scores count half."""
+def concordance(
+    risk: ArrayLike,
+    time: ArrayLike,
+    event: ArrayLike,
+    *,
+    uno: bool = False,
+    at: float | None = None,
+) -> Concordance:
+    """Harrell's C of a risk score, where higher means higher hazard. Tied scores count half.
+
+    With `uno` it is Uno's C, of the events up to any time `at`.
+    """
     outcome = Outcome.checked(time, event)
     outcome.require_events(purpose="the concordance")
-    return harrell_c(finite_vector(risk, "risk", len(outcome)), outcome)
+    score = finite_vector(risk, "risk", len(outcome))
+    if at is not None and not uno:
+        raise InputError("at is the horizon of Uno's C, and needs uno=True.")
+    return (
+        uno_c(score, outcome, math.inf if at is None else at) if uno else harrell_c(score, outcome)
+    )
 
 
 def pooled_c(folds: Iterable[Concordance]) -> float:

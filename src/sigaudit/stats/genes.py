@@ -9,7 +9,7 @@ import numpy as np
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels import tolerances
 from sigaudit.kernels.arrays import Flags, Floats, Ints
-from sigaudit.kernels.columns import fill_values, gather, patients_apart
+from sigaudit.kernels.columns import central_sums, fill_values, gather, patients_apart
 from sigaudit.kernels.cox import FINITE, UNBOUNDED, Maximum, standardise_sorted
 from sigaudit.kernels.gene_fits import fit_each_gene
 from sigaudit.kernels.information import information_factor, information_steps
@@ -18,6 +18,7 @@ from sigaudit.kernels.score import score_sweep
 from sigaudit.stats.cox import evaluate, maximise, standard_errors
 
 _STRIP = 1024
+_RARE_KURTOSIS = 6.0  # That of a normal gene is 3.
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +46,18 @@ class GeneSurvey:
             yield values
 
     @cached_property
+    def _moments(self) -> tuple[Floats, Floats]:
+        return central_sums(self.patients.table.matrix, self.patients.rows, self.fill)
+
+    @cached_property
     def sd(self) -> Floats:
-        strips = self.centred_strips(np.arange(len(self.fill)))
-        squares = np.concatenate([np.einsum("ij,ij->j", values, values) for values in strips])
-        return np.asarray(np.sqrt(squares / max(len(self.patients) - 1, 1)))
+        return np.asarray(np.sqrt(self._moments[0] / max(len(self.patients) - 1, 1)))
+
+    @property
+    def is_rare(self) -> Flags:
+        """Whose variance comes from a few patients, as where a count is mostly zero."""
+        squares, fourths = self._moments
+        return np.asarray(len(self.patients) * fourths > _RARE_KURTOSIS * squares**2)
 
 
 def survey_genes(patients: Patients) -> GeneSurvey:
@@ -103,6 +112,17 @@ class GeneScreen:
         """The score tests. Positive means higher hazard; NaN, that the gene was skipped."""
         score, variance = self._scores
         return score / np.sqrt(variance)
+
+    def cautious_z(self) -> Floats:
+        """For a rare gene, with the variance under shuffling where that is the larger.
+
+        If its few carriers die early by chance, they leave the risk sets and take the usual
+        variance with them, and z is far from normal.
+        """
+        score, variance = self._scores
+        residual = evaluate(self.clinical @ self._null.coef, self.sets)[1].residual
+        shuffled = self.survey.sd**2 * (residual @ residual)
+        return score / np.sqrt(np.maximum(variance, shuffled * self.survey.is_rare))
 
     def one_step(self) -> tuple[Floats, Floats]:
         """Coefficients after one Newton step from 0, and their errors: close, for small effects."""

@@ -68,7 +68,7 @@ class ElasticNet:
         self.components = components
         self.outcome, self.free, self.alpha, self.ties = outcome, free, alpha, ties
         self.offset = np.zeros(len(outcome)) if offset is None else offset
-        self.strata = np.zeros(len(outcome), np.int64) if strata is None else strata
+        self.strata = strata
         self.sets = outcome.risk_sets(ties, self.strata)
         # This scale only conditions the arithmetic. Each fold's penalty uses the fold's own.
         standard, self.scale = standardise_sorted(design, np.arange(len(outcome)))

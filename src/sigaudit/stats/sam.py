@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -20,12 +21,7 @@ class Scorer:
 
     def __init__(self, survey: GeneSurvey, outcome: Outcome) -> None:
         self.survey, self.genes = survey, np.flatnonzero(survey.usable)
-        sets = outcome.risk_sets("breslow")
-        size, residual = len(sets.order), evaluate(np.zeros(len(outcome)), sets)[1].residual
-        self._order = np.pad(sets.order, (0, -size % 4))
-        self._weights = np.zeros((3, len(self._order)))
-        self._weights[:2, :size] = residual, outcome.event[sets.order] - residual
-        self._weights[2, sets.end - 1] = sets.deaths / sets.end**2
+        self._strata = [_stratum(outcome, rows) for rows in outcome.by_group()]
         score, sd = (part[0] for part in self._parts(np.arange(len(outcome))[None]))
         self.fudge = fudge_factor(score, sd)
         self.observed: Floats = score / (sd + self.fudge)
@@ -40,10 +36,28 @@ class Scorer:
 
     def _parts(self, shuffles: Ints) -> tuple[Floats, Floats]:
         patients, fill = self.survey.patients, self.survey.fill[self.genes]
-        orders = shuffles.take(self._order, axis=1)
-        return shuffled_scores(
-            patients.table.matrix, patients.rows, self.genes, fill, orders, self._weights
+        strata = (
+            shuffled_scores(
+                patients.table.matrix,
+                patients.rows,
+                self.genes,
+                fill,
+                shuffles.take(order, axis=1),
+                weights,
+            )
+            for order, weights in self._strata
         )
+        return reduce(lambda a, b: (a[0] + b[0], np.hypot(a[1], b[1])), strata)
+
+
+def _stratum(outcome: Outcome, rows: Ints) -> tuple[Ints, Floats]:
+    """The sorted rows of one group, and their weights for `shuffled_scores`."""
+    sets = outcome.take(rows).risk_sets("breslow")
+    size, residual = len(sets.order), evaluate(np.zeros(len(rows)), sets)[1].residual
+    weights = np.zeros((3, size + -size % 4))
+    weights[:2, :size] = residual, outcome.event[rows[sets.order]] - residual
+    weights[2, sets.end - 1] = sets.deaths / sets.end**2
+    return np.pad(rows[sets.order], (0, -size % 4)), weights
 
 
 def fudge_factor(score: Floats, sd: Floats) -> float:

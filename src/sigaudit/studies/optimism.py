@@ -118,7 +118,7 @@ def one_training_set(
     training = population.draw(patients, rng)
     cohort = training.cohort().without_covariates()
     chosen = {
-        name: np.array(recipe.fit(cohort, seed=rng).genes, np.int64)
+        name: np.array(recipe.rebuild(cohort, seed=rng).genes, np.int64)
         for name, recipe in recipes.items()
     }
     measured = np.unique(np.concatenate(list(chosen.values())))

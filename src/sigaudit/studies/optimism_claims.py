@@ -38,13 +38,17 @@ def optimism_claims(cells: pd.DataFrame, shown: tuple[int, ...]) -> list[Summary
     ) -> Summary:
         places = ", ".join(f"{value:,}" for value in line(selectors[0], factor)[factor][keep])
         fewest, form = (
-            1 + (test in (rises, falls)),
+            1 + (test in (rises, falls) or "as patients are added" in text),
             "g" if column in ("selected", "true_positives") else ".2f",
         )
         found = {
             s: series(line(s, factor)[column].to_numpy()[keep], test, fewest, form) for s in among
         }
-        return claim(text, f"At {places} {_FACTORS[factor]}, the median {what}.", found)
+        if "clinical" in text and cells["rho2_population_clinical"].isna().all():
+            found = dict.fromkeys(found, ("no covariates", None))
+        return claim(
+            text, f"At {places or 'no further'} {_FACTORS[factor]}, the median {what}.", found
+        )
 
     printed = Assumptions(real_genes=10, covariates=(0.5, 0.4), shape=5, scale=2, follow_up=8)
     censored = {

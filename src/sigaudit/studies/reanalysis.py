@@ -10,7 +10,7 @@ from sigaudit.audits.fragility.splits import scored
 from sigaudit.audits.plan import EFFORTS, Summary
 from sigaudit.audits.whole_profile import sam
 from sigaudit.cohort.cohort import Cohort
-from sigaudit.messages import counted, p_value
+from sigaudit.messages import InputError, counted, p_value
 from sigaudit.recipes import Supergenes, SuperPC
 from sigaudit.runner.runner import Key, Runner
 from sigaudit.sampling.assumptions import Assumptions, require_room
@@ -22,17 +22,23 @@ from sigaudit.studies.grids import EffortName, run_all
 
 DAVE_PATIENTS = 191
 DAVE = Assumptions(
-    genes=49_000, real_genes=0, module_size=40, modules=150, correlation=0.5, together=True
+    genes=49_000,
+    real_genes=0,
+    effect=(0.9,),
+    module_size=40,
+    modules=150,
+    correlation=0.5,
+    together=True,
 )
 _SAM_POINTS = 2000
 
 
 def simulated_cases(changes: dict[str, Any]) -> dict[str, tuple[str, Assumptions]]:
     """`effect` is that of a whole module's activity, per standard deviation."""
-    effect = changes.get("effect")
-    shape = DAVE.changed(**{name: value for name, value in changes.items() if name != "effect"})
-    size = shape.module_size
-    strength = DAVE.changed(effect=0.9 if effect is None else effect).effect[0]
+    if "real_genes" in changes:
+        raise InputError("The real genes of this study are whole modules. Set module_size instead.")
+    shape = DAVE.changed(**changes)
+    size, strength = shape.module_size, shape.effect[0]
     each = strength / (size * np.sqrt(shape.correlation or 1 / size))
     opposed = {"real_genes": 2 * size, "effect": (each,) * size + (-each,) * size}
     opposed["pair_correlation"] = shape.pair_correlation or 0.6 * bool(shape.correlation)
@@ -72,21 +78,21 @@ def reanalyse(
     def search(key: Key, rng: np.random.Generator) -> Summary:
         label, variant, swapped = variants[key[0]]
         training, test = hold_out(cohort, is_test ^ swapped)
-        model = variant.fit(training)
+        model = variant.rebuild(training)
         found = score_candidates(model, training, test, recipe.ties, sizes.permutations, rng) or {}
         frozen = scored(model, variant, training, test).summary()
         return {"label": label, "swapped": swapped, **found, "frozen": frozen}
 
     searches = run_all(runner, f"{name}: searches", search, [(k,) for k in range(len(variants))])
     training, test = hold_out(cohort, is_test)
-    published = recipe.fit(training)
+    published = recipe.rebuild(training)
 
     def resplit(key: Key, rng: np.random.Generator) -> Summary:
         held = np.isin(np.arange(len(cohort)), stratified_order(cohort.event, rng)[: len(test)])
         sides = hold_out(cohort, held)
         return {
             "frozen": scored(published, recipe, *sides).summary(),
-            "rebuilt": scored(recipe.fit(sides[0]), recipe, *sides).summary(),
+            "rebuilt": scored(recipe.rebuild(sides[0]), recipe, *sides).summary(),
         }
 
     resplits = run_all(runner, f"{name}: new splits", resplit, [(k,) for k in range(sizes.splits)])
@@ -106,7 +112,7 @@ def reanalyse(
         "searches": list(searches.values()),
         "resplits": list(resplits.values()),
         "superpc": scored(
-            components.fit(training, seed=runner.seed), components, training, test
+            components.rebuild(training, seed=runner.seed), components, training, test
         ).summary(),
         "sam": {
             "discoveries": np.count_nonzero(found.q <= ALPHA),
@@ -123,9 +129,10 @@ def reanalysis_claims(cases: list[Summary]) -> list[Summary]:
 
     def best_pair(case: Summary, variant: int, significant: bool) -> tuple[str, bool | None]:
         chosen = case["searches"][variant]["pairs"]["chosen"]
-        if not chosen:
-            return "no pair could be built", not significant
-        return p_value(chosen[0]["test_p"]), bool(chosen[0]["test_p"] < ALPHA) == significant
+        text = p_value(chosen[0]["test_p"]) if chosen else "no pair could be built"
+        if variant and not best_pair(case, 0, True)[1]:
+            return f"{text}, with no finding to lose", None
+        return text, bool(chosen and chosen[0]["test_p"] < ALPHA) == significant
 
     def count(case: Summary, variant: int, kind: str = "pairs") -> tuple[str, bool | None]:
         found = case["searches"][variant][kind]

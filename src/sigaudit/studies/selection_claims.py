@@ -15,7 +15,8 @@ def selection_claims(rows: list[Summary], truth: Summary, levels: Sequence[float
     cells = pd.DataFrame(rows).astype({"level": float, "power": float})
     cells["drop"] = cells["mean_selected_estimate"] - cells["mean_selected_validation"]
     coef, marginal = (np.nan if truth[k] is None else truth[k] for k in ("coef", "marginal_coef"))
-    cells["inflation"] = cells["mean_true_positive_estimate"] - marginal
+    cells["inflation"] = cells["mean_true_positive_estimate"] - cells["mean_true_positive_truth"]
+    cells["not_real"] = 1 - cells["true_positives"] / cells["selected"]
     alike = cells[cells["n"] == cells["n_validation"]]
     top = {"top genes": alike[alike["level"].isna()]}
     by_fdr = {f"FDR {level:g}": alike[alike["level"] == level] for level in levels}
@@ -36,7 +37,7 @@ def selection_claims(rows: list[Summary], truth: Summary, levels: Sequence[float
 
     printed = Assumptions(shape=5, scale=2, follow_up=8).population().censored_share
     crossed = cells[cells["level"].isna() & (cells["n"] != cells["n_validation"])]
-    return [
+    claims = [
         claim(
             "A Weibull of shape 5 and scale 2, with censoring uniform up to 8, censors about 40%.",
             "The censored share is within 5 points of that.",
@@ -68,7 +69,7 @@ def selection_claims(rows: list[Summary], truth: Summary, levels: Sequence[float
         ),
         along(
             "In the smallest study most selected genes are false.",
-            *("fdr", "the first false share is above a half"),
+            *("not_real", "the first share that is not real is above a half"),
             lambda v: v[0] > 0.5,
         ),
         along(
@@ -79,7 +80,7 @@ def selection_claims(rows: list[Summary], truth: Summary, levels: Sequence[float
         ),
         along(
             "In the largest study the list is almost wholly true.",
-            *("fdr", "the last false share is below a tenth"),
+            *("not_real", "the last share that is not real is below a tenth"),
             lambda v: v[-1] < 0.1,
         ),
         along(
@@ -116,4 +117,10 @@ def selection_claims(rows: list[Summary], truth: Summary, levels: Sequence[float
             "Under FDR control small studies select few genes, and larger ones more.",
             *("selected", "the mean number selected rises", rises, by_fdr),
         ),
+    ]
+    # Without a real gene, the claims about their coefficient have no subject.
+    return [
+        one
+        for one in claims
+        if "nan" not in (one["claim"] + one["test"]).replace(".", " ").replace(")", " ").split()
     ]

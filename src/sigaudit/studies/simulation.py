@@ -43,6 +43,10 @@ def population_truth(population: Population) -> Summary:
         "censored": population.censored_share,
         "follow_up": population.lifetimes.follow_up,
         "c_genes": harrell_c(genes, outcome).value,
+        # Genes that are linked to the first covariate can stand in for it too.
+        "c_ceiling": harrell_c(
+            genes + population.link.any() * (clinical[:, :1] @ covariates.coef[:1]), outcome
+        ).value,
         "rho2_genes": whole_rho2(exact),
         "rho2_clinical": whole_rho2(others) if len(covariates.coef) else None,
     }

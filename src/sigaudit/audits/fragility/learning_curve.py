@@ -33,7 +33,7 @@ def learning_curve(splits: Splits, survey: GeneSurvey | None) -> list[Summary]:
         rebuilds = []
         for rows in (order[:size], order[-size:])[: 1 + (2 * size <= total)]:
             training, test = hold_out(cohort, ~np.isin(np.arange(total), rows))
-            rebuilds.append(scored(recipe.fit(training, seed=rng), recipe, training, test))
+            rebuilds.append(scored(recipe.rebuild(training, seed=rng), recipe, training, test))
         lists = [rebuild.genes for rebuild in rebuilds if rebuild.genes is not None]
         if survey is None or len(lists) < 2:
             return _Point([rebuild.c for rebuild in rebuilds], None)

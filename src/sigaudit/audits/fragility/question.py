@@ -70,6 +70,7 @@ def _verdict(performance: Performance, splits: Splits, settings: list[Summary]) 
         se=float(np.median(errors)) if errors else np.nan,
         swapped=splits.rebuild(0, SWAPPED).c if fair else None,
         settings={row["label"]: float(row["median"]) for row in settings[1:]},
+        own=original.c if splits.is_own else None,
     )
     return {**judge(found), "finding": {**finding, "power": found.power}}
 

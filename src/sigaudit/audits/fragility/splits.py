@@ -110,7 +110,7 @@ class Splits:
             recipe, (training, test) = variants[variant].recipe, hold_out(cohort, held[split])
             # Every variant gets a split's own seed, and the original that of the final model.
             seed = runner.seed if split == ORIGINAL else runner.rng("rebuilds", (split,))
-            model = recipe.fit(training, seed=seed)
+            model = recipe.rebuild(training, seed=seed)
             rebuild = scored(model, recipe, training, test)
             if split >= FIRST_FRESH:
                 return replace(rebuild, genes=None, high_risk=None) if variant else rebuild

@@ -57,7 +57,7 @@ def _nogueira_by_chance(splits: Splits) -> float | None:
     def trial(key: Key, rng: np.random.Generator) -> Ints | None:
         outcome = shuffle(cohort.outcome, runner.rng("stability shuffles", key[:1]))
         training = cohort.with_outcome(outcome).take(~held[FIRST_FRESH + key[1]])
-        return chosen_genes(recipe.fit(training, seed=rng), cohort)
+        return chosen_genes(recipe.rebuild(training, seed=rng), cohort)
 
     keys = [divmod(number, _SPLITS_A_SHUFFLE) for number in range(plan.effort.splits)]
     records = runner.run("stability by chance", trial, keys).records

@@ -24,6 +24,7 @@ class Variations:
     se: float  # of C on one test side
     swapped: float | None  # None if the sides are too unequal for the swap to be fair
     settings: dict[str, float]  # the median over the same splits, by label
+    own: float | None = None  # on the user's split
 
     def share_beyond(self, z: float, kept: float = 1.0) -> float:
         """The share of test sides expected past `z`, if this much of the claim is real."""
@@ -42,6 +43,9 @@ def judge(found: Variations) -> Summary:
     checks = {
         "size": median - 0.5 >= KEPT * (found.claim - 0.5),
         "direction": right_way >= needed,
+        "own_split": None
+        if found.own is None
+        else found.own > min(0.5, found.claim - 2 * found.se),
         "swap": None if found.swapped is None else found.swapped > 0.5,
         "settings": len(lost) <= (1 - FEWEST_SETTINGS) * len(found.settings)
         if found.settings
@@ -56,6 +60,7 @@ def judge(found: Variations) -> Summary:
     reasons = {
         "size": fresh,
         "direction": f"only {right_way} of {splits} fresh splits point the right way",
+        "own_split": f"on your own test set, C is {found.own or 0:.2f}",
         "swap": f"with training and test patients swapped, C is {found.swapped or 0:.2f}",
         "settings": f"most of the effect is lost with {named}",
     }

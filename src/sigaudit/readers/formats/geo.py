@@ -1,5 +1,6 @@
 """GEO's series matrix: the samples' characteristics, and then the expression table."""
 
+import re
 from collections import deque
 from itertools import takewhile
 
@@ -66,6 +67,7 @@ def _characteristics(file: str, fields: list[list[str]]) -> ClinicalTable:
             for key, value in (
                 [(label, cell)] if label in _FIELDS else _pairs(cell, f"{label} {number}")
             ):
+                key += " (channel 2)" * label.endswith("ch2")
                 column = columns.setdefault(
                     spelling.setdefault(key.casefold(), key), [""] * len(ids)
                 )
@@ -78,9 +80,10 @@ def _characteristics(file: str, fields: list[list[str]]) -> ClinicalTable:
 
 def _pairs(cell: str, unnamed: str) -> list[tuple[str, str]]:
     # Older series put several in one cell, with semicolons between them.
-    parts = cell.split(";") if all(":" in part for part in cell.rstrip("; ").split(";")) else [cell]
-    pairs = (part.partition(": " if ": " in part else ":") for part in parts if part.strip())
+    parts = re.split(r";(?![^(]*\))", cell.rstrip("; "))
+    parts = parts if all(":" in part for part in parts) else [cell]
+    pairs = (re.split(r":(?![^(]*\))", part, maxsplit=1) for part in parts if part.strip())
     return [
-        (key.strip(), value.strip()) if colon else (unnamed, key.strip())
-        for key, colon, value in pairs
+        (key.strip(), value[0].strip()) if value else (unnamed, key.strip())
+        for key, *value in pairs
     ]

@@ -73,7 +73,7 @@ def _part(name: str, file: str, value: Any, options: CohortOptions) -> Part | No
         name,
         lambda: with_genes_in_rows(_matrix(file, exprs, options)),
         (lambda: clinical_from_frame(file, described, 0)) if described.shape[1] else None,
-        lambda: described.columns,
+        lambda: [described.columns],
         exprs.size,
     )
 

@@ -12,7 +12,15 @@ TABLES = (
     "learning_curve",
 )
 FIGURES = (
-    *("concordance", "ladder", "rho2", "signal_shuffles", "curves_apparent", "curves_honest"),
+    *(
+        "concordance",
+        "calibration",
+        "ladder",
+        "rho2",
+        "signal_shuffles",
+        "curves_apparent",
+        "curves_honest",
+    ),
     *("curves_shuffled_apparent", "curves_shuffled_honest", "curves_test_set"),
     *("added_value_gain", "added_value_shuffles", "fragility_splits", "fragility_settings"),
     *("fragility_genes", "learning_curve", "learning_overlap"),
@@ -24,7 +32,7 @@ FIGURES = (
     ),
 )
 OTHER_FILES = ("signature.json", "study.toml")
-OPTIONAL = ("fragility", "risk_groups", "global_test")
+OPTIONAL = ("fragility", "risk_groups", "global_test", "accuracy", "groups", "given_signature")
 
 
 def headline(results: Numbers) -> str:

@@ -9,8 +9,9 @@ from sigaudit.report.audit.performance_figures import (
     ladder_figure,
     rho2_figure,
 )
+from sigaudit.report.calibration_figure import calibration_figure
 from sigaudit.report.chance_figures import curves_figure, shuffles_figure
-from sigaudit.report.names import Numbers
+from sigaudit.report.names import Numbers, present
 from sigaudit.report.style import Drawings
 
 
@@ -33,6 +34,8 @@ def figures(results: Numbers) -> Drawings:
         figures["added_value_gain"] = partial(gain_figure, results)
     if results["test_set"]:
         figures["curves_test_set"] = partial(curves_figure, results["test_set"]["curves"], unit)
+    if (accuracy := results["accuracy"]) and any(m["points"] for _, _, m in present(accuracy)):
+        figures["calibration"] = partial(calibration_figure, accuracy, accuracy["at"], unit)
     if results["fragility"]:
         figures |= fragility_figures(results)
     return figures

@@ -27,7 +27,7 @@ def headline(results: Numbers) -> str:
     settings, truth = results["settings"], results["population"]
     if results["cohort"] is None:
         population = population_sentence(settings, truth)
-        population += f" No signature can beat C = {truth['c_genes']:.2f}."
+        population += f" No signature can beat C = {truth['c_ceiling']:.2f}."
     else:
         population = (
             f"Pilot: {cohort_headline(results)} The population has its "
@@ -35,6 +35,9 @@ def headline(results: Numbers) -> str:
             f"{counted(truth['real_genes'], 'real gene')} with a log hazard ratio of "
             f"{settings['smallest_effect']:g} or more. {truth['censored']:.0%} are censored."
         )
+    if truth["correlated_genes"]:
+        population += f" Another {truth['correlated_genes']:,} genes go with the outcome,"
+        population += " and count as neither true nor false."
     return (
         f"{population} Recipe: "
         f"{settings['recipe']}. Each size is simulated {settings['sets']} times."

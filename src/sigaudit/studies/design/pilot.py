@@ -45,7 +45,9 @@ def population_like(pilot: Cohort, runner: Runner) -> tuple[Population, Summary]
 
     def simulated_c(population: Population) -> float:
         def trial(key: Key, rng: np.random.Generator) -> float:
-            model = _YARDSTICK.fit(population.draw(len(pilot) - len(pilot) // _FOLDS, rng).cohort())
+            model = _YARDSTICK.rebuild(
+                population.draw(len(pilot) - len(pilot) // _FOLDS, rng).cohort()
+            )
             new = population.only(np.array(model.genes, np.int64)).draw(NEW_PATIENTS, rng)
             return harrell_c(model.risk(new.cohort(model.genes)), new.cohort().outcome).value
 
@@ -58,6 +60,11 @@ def population_like(pilot: Cohort, runner: Runner) -> tuple[Population, Summary]
         reached = simulated_c(population)
         low, high = (middle, high) if reached < honest else (low, middle)
     return population, {"honest_c": honest, "simulated_c": reached}
+
+
+def usable_names(pilot: Cohort) -> tuple[str, ...]:
+    """Those of the population's genes."""
+    return tuple(pilot.genes[gene] for gene in np.flatnonzero(survey_genes(pilot.patients).usable))
 
 
 def _family(pilot: Cohort) -> Callable[[float], Population]:

@@ -15,7 +15,7 @@ from sigaudit.runner.runner import Runner
 from sigaudit.sampling.assumptions import Assumptions, require_room
 from sigaudit.storage import Settings
 from sigaudit.studies.design.closed_forms import events_for_one_gene, expected_screen
-from sigaudit.studies.design.pilot import population_like
+from sigaudit.studies.design.pilot import population_like, usable_names
 from sigaudit.studies.design.targets import refuse_unreachable, size_for
 from sigaudit.studies.design.trials import Prospect
 from sigaudit.studies.grids import EffortName, Level, Replicates, Sizes, divide_settings
@@ -56,10 +56,11 @@ def plan_study(
             population = population.censoring(share)
         is_real = np.abs(population.marginal) >= settings.smallest_effect
     require_room(max(settings.patients[-1], settings.total or 0), population.genes)
+    names = None if pilot is None else usable_names(pilot)
     top = min(settings.top, population.genes)
-    prospect = Prospect(population, population.marginal, is_real, recipe, settings.fdr, top)
+    prospect = Prospect(population, population.marginal, is_real, recipe, settings.fdr, top, names)
     truth = population_truth(population)
-    refuse_unreachable(settings.target, prospect, truth["c_genes"])
+    refuse_unreachable(settings.target, prospect, truth["c_ceiling"])
 
     found: Summary = {"target": None, "division": None}
     if settings.target:
@@ -73,6 +74,7 @@ def plan_study(
         "genes": population.genes,
         "real_genes": is_real.sum(),
         "pilot": matched,
+        "correlated_genes": np.count_nonzero(~is_real & ~prospect.is_null),
         "factors": len(population.factor_effect),
         "one_gene": _one_gene(prospect, settings.assurance),
     }
@@ -84,7 +86,11 @@ def _size(prospect: Prospect, patients: int, studies: int, runner: Runner) -> Su
     found = prospect.simulate(runner, f"{patients:,} patients", patients, studies, with_model=True)
     means = found.mean().to_dict()
     truth = means["top_truth"]
-    means["inflation"] = means["top_estimate"] / truth if truth > 0 else None
+    means["inflation"] = (
+        means["top_estimate"] / truth
+        if truth > 0 and prospect.population.lifetimes.step is None
+        else None
+    )
     for name in _RANGES:
         means[f"{name}_low"], means[f"{name}_high"] = found[name].quantile([0.1, 0.9])
     events = patients * (1 - prospect.population.censored_share)

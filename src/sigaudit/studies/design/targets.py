@@ -37,6 +37,7 @@ MEASURES = {
 
 def refuse_unreachable(targets: Mapping[str, float], prospect: Prospect, best_c: float) -> None:
     real, linked = int(prospect.is_real.sum()), int((~prospect.is_null).sum())
+    is_tied = prospect.population.lifetimes.step is not None
     for name, value in targets.items():
         if name not in MEASURES:
             raise InputError(f"There is no target {name!r}. Choose from {', '.join(MEASURES)}.")
@@ -50,11 +51,18 @@ def refuse_unreachable(targets: Mapping[str, float], prospect: Prospect, best_c:
             raise InputError(f"The target {name} must be {span}, not {value:g}.")
         few = f"only {linked:,} genes go with the outcome, and the top list has {prospect.top:,}"
         ceilings = {
-            "c": (value >= best_c, f"the genes' true log hazard itself has C = {best_c:.3f}"),
+            "c": (value >= best_c, f"the true log hazard itself has C = {best_c:.3f}"),
             "discoveries": (value > real, f"there are {real:,} real genes"),
             "power": (real == 0, "there is no real gene"),
             "top_false": (value < 1 - linked / prospect.top - 1e-9, few),
-            "inflation": (linked == 0, few),
+            "inflation": (
+                linked == 0 or is_tied,
+                "tied times shrink the estimates" if is_tied else few,
+            ),
+            "overlap": (
+                2 * prospect.top > prospect.population.genes,
+                "the top list is most of the genes; lower top",
+            ),
         }
         beyond, why = ceilings.get(name, (False, ""))
         if beyond:

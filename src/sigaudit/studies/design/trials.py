@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import ndtr, ndtri
 
 from sigaudit.audits.user_split import held_out_z
+from sigaudit.cohort.cohort import Cohort
 from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.recipes.recipe import Recipe
 from sigaudit.recipes.signature import Model, Signature, risk_of
@@ -19,6 +20,7 @@ from sigaudit.stats.genes import GeneScreen, false_discovery_rates, survey_genes
 from sigaudit.studies.grids import run_all
 
 NEW_PATIENTS = 3000
+_FEWEST_EVENTS = 3
 _NEGLIGIBLE = 0.02  # a coefficient per standard deviation
 
 
@@ -32,6 +34,7 @@ class Prospect:
     recipe: Recipe
     fdr: float
     top: int
+    names: tuple[str, ...] | None = None
 
     @property
     def is_null(self) -> Flags:
@@ -87,10 +90,13 @@ class Prospect:
         return found, top
 
     def _model(self, sample: Sample, validation: int, rng: np.random.Generator) -> dict[str, float]:
-        cohort = sample.cohort().without_covariates()
-        model = self.recipe.fit(cohort, seed=rng)
+        cohort = sample.cohort(self.names).without_covariates()
+        if cohort.outcome.events < _FEWEST_EVENTS:  # Such a study finds nothing, and still counts.
+            nothing = {"confirmed": 0.0, "confirmed_simulated": 0.0, "c_margin": np.nan}
+            return {"apparent_c": 0.5, "c": 0.5, "optimism": 0.0, **(nothing if validation else {})}
+        model = self.recipe.rebuild(cohort, seed=rng)
         apparent = harrell_c(risk_of(model, cohort.patients), cohort.outcome).value
-        risk, new = self._new_patients(model, NEW_PATIENTS, rng)
+        risk, new = self._new_patients(model, cohort, NEW_PATIENTS, rng)
         outcome = new.cohort().outcome
         true = harrell_c(risk, outcome)
         found = {"apparent_c": apparent, "c": true.value, "optimism": apparent - true.value}
@@ -99,7 +105,7 @@ class Prospect:
         # Hsieh and Lavori: z has the mean coefficient × standard deviation × root of the events.
         effect = maximise(risk[:, None], outcome.risk_sets()).coef[0] * risk.std()
         mean_z = effect * np.sqrt(validation * outcome.events / NEW_PATIENTS)
-        risk, new = self._new_patients(model, validation, rng)
+        risk, new = self._new_patients(model, cohort, validation, rng)
         z = held_out_z(risk, new.cohort().outcome.risk_sets())
         return found | {
             "confirmed": float(ndtr(mean_z - ndtri(0.975))) if effect else 0.0,
@@ -109,11 +115,9 @@ class Prospect:
         }
 
     def _new_patients(
-        self, model: Model, count: int, rng: np.random.Generator
+        self, model: Model, cohort: Cohort, count: int, rng: np.random.Generator
     ) -> tuple[Floats, Sample]:
-        names = model.genes if isinstance(model, Signature) else None
-        population = (
-            self.population if names is None else self.population.only(np.array(names, np.int64))
-        )
+        names = model.genes if isinstance(model, Signature) else cohort.genes
+        population = self.population.only(cohort.patients.table.columns(names))
         new = population.draw(count, rng)
         return risk_of(model, new.cohort(names).patients.without_covariates()), new

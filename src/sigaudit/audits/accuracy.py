@@ -1,0 +1,97 @@
+"""The honest AUC, Brier score and calibration, from the folds that the audit already has."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from sigaudit.audits.performance import Performance
+from sigaudit.audits.plan import ROLES, Role, Summary
+from sigaudit.cohort.outcome import Outcome
+from sigaudit.kernels.arrays import Flags, Floats, Ints
+from sigaudit.stats.accuracy import ordered_pairs
+from sigaudit.stats.calibration import calibration_points, slope
+from sigaudit.stats.censoring import Horizon
+from sigaudit.stats.intervals import cross_validation_interval, normal_interval
+
+
+def honest_accuracy(performance: Performance) -> Summary:
+    """Weights for censoring are from everyone in a group: they judge predictions, and make none."""
+    outcome, at = performance.plan.cohort.outcome, performance.plan.at
+    weight, case = np.zeros(len(outcome)), outcome.event & (outcome.time <= at)
+    for rows in outcome.by_group():
+        if (horizon := Horizon(outcome.take(rows), at)).control.any():
+            weight[rows] = horizon.weight
+    found: Summary = {"at": at, "brier_without_model": None}
+    if total := weight.sum():
+        shares = [
+            (weight[r].sum(), np.average(case[r], weights=weight[r]))
+            for r in outcome.by_group()
+            if weight[r].any()
+        ]
+        found["brier_without_model"] = (
+            sum(size * share * (1 - share) for size, share in shares) / total
+        )
+    for role in ROLES:
+        found[role] = (
+            _of_model(performance, role, weight, case) if role in performance.models else None
+        )
+    return found
+
+
+def _of_model(performance: Performance, role: Role, weight: Floats, case: Flags) -> Summary:
+    outcome, folds = performance.plan.cohort.outcome, performance.plan.effort.folds
+    pairs, errors = [], []
+    scores, chances = np.full((2, len(performance.folds), len(outcome)), np.nan)
+    for (repeat, label), record in performance.results.records.items():
+        rows = np.flatnonzero(performance.folds[repeat] == label)
+        scores[repeat, rows], chances[repeat, rows] = record.risk[role], record.survival[role]
+        for within in outcome.take(rows).by_group():
+            cases, controls = (weight[rows] * side for side in (case[rows], ~case[rows]))
+            right = (
+                ordered_pairs(record.risk[role][within], cases[within], controls[within]).sum() / 2
+            )
+            pairs.append(
+                (repeat * folds + label, right, cases[within].sum() * controls[within].sum())
+            )
+        error = weight[rows] @ (~case[rows] - record.survival[role]) ** 2
+        errors.append((repeat * folds + label, float(error), weight[rows].sum()))
+
+    def estimate(parts: list[tuple[int, float, float]]) -> Summary | None:
+        fold, above, below = np.array(parts).reshape(-1, 3).T
+        above, below = (np.bincount(fold.astype(int), part) for part in (above, below))
+        if not below.any() or np.isnan(above).any():
+            return None
+        by_fold = above[below > 0] / below[below > 0]
+        return (
+            cross_validation_interval(above.sum() / below.sum(), by_fold, folds)
+            .within(0, 1)
+            ._asdict()
+        )
+
+    brier, known = estimate(errors), np.flatnonzero(~np.isnan(chances).all(axis=0))
+    points = []
+    if brier is not None:
+        points = calibration_points(
+            np.nanmean(chances[:, known], axis=0), outcome.take(known), performance.plan.at
+        )
+    slopes = [
+        _slope(score, fold, outcome) for score, fold in zip(scores, performance.folds, strict=True)
+    ]
+    coef, se = np.array([pair for pair in slopes if pair[1] > 0]).reshape(-1, 2).T
+    # Only a signature's score is a log hazard. The variance is doubled, as for C.
+    has_slope = len(known) and len(coef)
+    interval = normal_interval(coef.mean(), math.sqrt(2 * np.mean(se**2))) if has_slope else None
+    return {
+        "auc": estimate(pairs),
+        "brier": brier,
+        "slope": interval and interval._asdict(),
+        "points": points,
+    }
+
+
+def _slope(score: Floats, fold: Ints, outcome: Outcome) -> tuple[float, float]:
+    """Each fold's model has its own centre, so each fold is a stratum."""
+    rows = np.flatnonzero(~np.isnan(score))
+    strata = fold + (0 if outcome.group is None else outcome.group * (fold.max() + 1))
+    return slope(score[rows], replace(outcome, group=strata).take(rows))

@@ -1,0 +1,65 @@
+"""Patients who helped to build the signature cannot validate it."""
+
+import numpy as np
+
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.cohort.provenance import left_out
+from sigaudit.kernels.arrays import Floats
+from sigaudit.messages import InputError, counted
+from sigaudit.recipes.signature import Signature
+
+_ADVICE = (
+    "A signature cannot be validated on the patients who built it. To learn what it is worth "
+    "from them alone, run sigaudit audit."
+)
+
+
+def without_shared(
+    model: Signature, cohort: Cohort, time_factor: float
+) -> tuple[Cohort, int | None, list[str]]:
+    """The new patients, how many were recognised (None if none could be), and any cautions."""
+    known = None if model.origin is None else model.origin.recognises(cohort.patients)
+    shared, cautions = 0 if known is None else int(known.sum()), []
+    if known is not None and shared:
+        if shared > 0.9 * len(cohort) or cohort.event[~known].sum() < 2:
+            raise InputError(
+                f"{shared:,} of these {len(cohort):,} patients are the signature's own. {_ADVICE}"
+            )
+        note = left_out(shared, "patient", "whom the signature recognises as its own")
+        cohort = cohort.take(~known).with_provenance((*cohort.log, note), None)
+        cautions.append(f"{note.text} Others may remain, if their data were processed anew.")
+
+    times = np.unique(cohort.time[cohort.event])
+    same, by_chance = _coinciding(times, np.unique(model.baseline_times) * time_factor)
+    surplus = same - by_chance > 5 + 3 * np.sqrt(by_chance * (1 - by_chance / max(len(times), 1)))
+    if surplus and same > 0.95 * len(times) and by_chance < 0.6 * same:
+        raise InputError(
+            f"{same:,} of these {len(times):,} event times are those of the signature's "
+            f"cohort. {_ADVICE}"
+        )
+    if surplus and same > 1.5 * by_chance:
+        cautions.append(
+            f"{counted(same, 'event time')} of {len(times):,} are also in the signature's cohort, "
+            f"where chance gives about {by_chance:.0f}. Check that the two share no patients."
+        )
+    if known is None:
+        cautions.append(
+            "Patients shared with the signature's cohort could be sought by event times only."
+        )
+    return cohort, None if known is None else shared, cautions
+
+
+def _coinciding(times: Floats, training: Floats) -> tuple[int, float]:
+    """How many times are in both; and how many would be, were one set moved a few steps."""
+    if min(len(times), len(training)) < 10:
+        return 0, 0.0
+    step = max(np.diff(times).min(), np.diff(training).min())
+
+    def matches(moved: Floats) -> int:
+        place = np.clip(np.searchsorted(training, moved), 1, len(training) - 1)
+        gap = np.minimum(np.abs(training[place] - moved), np.abs(training[place - 1] - moved))
+        return int(np.count_nonzero(gap <= step / 4))
+
+    # A coarse grid fills up, and its times then coincide whoever the patients are.
+    inside = times[(times >= training[0] - step) & (times <= training[-1] + step)]
+    return matches(inside), float(np.mean([matches(inside + k * step) for k in (-2, -1, 1, 2)]))

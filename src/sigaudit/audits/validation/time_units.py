@@ -1,0 +1,44 @@
+"""The signature's unit of time, against the new cohort's."""
+
+import numpy as np
+
+from sigaudit.cohort.outcome import Outcome
+from sigaudit.messages import InputError
+from sigaudit.recipes.signature import Signature
+
+_DAYS = {"day": 1.0, "week": 7.0, "month": 365.25 / 12, "year": 365.25}
+_SUSPECT = 5.0  # Weeks and days are the closest units that are likely to be confused.
+
+
+def conversion(source: str | None, target: str | None) -> float | None:
+    """How many of `target` make one of `source`. None if that is not known."""
+    if source is None or target is None:
+        return None
+    source, target = (unit.casefold().strip().removesuffix("s") for unit in (source, target))
+    if source == target:
+        return 1.0
+    return _DAYS[source] / _DAYS[target] if source in _DAYS and target in _DAYS else None
+
+
+def time_factor(
+    model: Signature, own_unit: str | None, outcome: Outcome, unit: str | None
+) -> tuple[float, list[str]]:
+    """What the signature's times are multiplied by to be in the cohort's unit, and any caution."""
+    factor = conversion(own_unit, unit)
+    later = (
+        model.baseline_times[model.baseline_times > 0],
+        outcome.time[outcome.event & (outcome.time > 0)],
+    )
+    ratio = float(np.median(later[1]) / np.median(later[0])) if all(map(len, later)) else 1.0
+    ratio /= factor or 1.0
+    text = f"Events come {max(ratio, 1 / ratio):.3g} times as "
+    text += f"{'late' if ratio > 1 else 'early'} as in the signature's cohort"
+    if factor is None and (not 1 / _SUSPECT < ratio < _SUSPECT or (own_unit and unit)):
+        raise InputError(
+            f"{text}, so the units of time may differ. Name them with --time-unit and "
+            "--signature-time-unit: days, weeks, months or years."
+        )
+    cautions = [] if 1 / _SUSPECT < ratio < _SUSPECT else [f"{text}. Check the units of time."]
+    if factor not in (None, 1.0):
+        cautions.append(f"The signature's times were converted from {own_unit} to {unit}.")
+    return factor or 1.0, cautions
