@@ -43,14 +43,32 @@ def test_kernels_see_no_pandas_and_the_runner_and_report_no_statistics():
     assert not any(name.startswith("pandas") for name in layer_imports("kernels"))
     for layer in ("runner", "report"):
         own = {name.split(".")[1] for name in layer_imports(layer) if name.startswith("sigaudit.")}
-        assert own <= {layer, "messages"}
+        assert own <= {layer, "messages", "version"}
 
 
 def test_the_command_starts_without_the_heavy_libraries():
-    code = (
-        "import sys, sigaudit.cli.main; print({'numba', 'pandas', 'matplotlib'} & set(sys.modules))"
+    code = """
+import sys
+from sigaudit.cli.main import app, main
+for name in "audit compare screen validate predict simulate design reproduce inspect".split():
+    assert main([name, "--help"]) == 0 and main([name, "--nonsense"]) == 2
+assert main(["audit", "a.csv", "b.csv", "--out", "c"]) == 2
+print({"numpy", "numba", "scipy", "pandas", "matplotlib"} & set(sys.modules))
+"""
+    assert run_python(code).endswith("set()")
+
+
+def test_only_the_first_run_compiles_and_it_says_so_even_from_a_read_only_install(tmp_path):
+    copy = shutil.copytree(
+        SOURCE, tmp_path / "sigaudit", ignore=shutil.ignore_patterns("__pycache__")
     )
-    assert run_python(code) == "set()"
+    (copy / "kernels/__pycache__").touch()  # Nothing can be written there, whoever the user is.
+    code = "import logging; logging.basicConfig(level='INFO', stream=__import__('sys').stdout)\n"
+    code += "from sigaudit.kernels.exponential import vector_exp; vector_exp(0.0)"
+    home = {**os.environ, "HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    home.pop("NUMBA_CACHE_DIR", None)
+    first, second = (run_python(code, cwd=tmp_path, env=home) for _ in range(2))
+    assert ("Compiling" in first, second) == (True, "")
 
 
 def test_every_public_name_exists():

@@ -10,6 +10,7 @@ import numpy as np
 from sigaudit.api.plans import analysed, make_plan
 from sigaudit.api.record import audit_record
 from sigaudit.api.result import AuditResult
+from sigaudit.api.running import running
 from sigaudit.api.settings import AuditSettings
 from sigaudit.api.study import Study, checksum, load_study, study_cohort, versions
 from sigaudit.api.validate import as_frozen
@@ -28,7 +29,7 @@ from sigaudit.recipes import ScreenLasso, as_recipe
 from sigaudit.recipes.origin import Estimate, origin_of
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
-from sigaudit.runner.runner import Progress, single_threaded
+from sigaudit.runner.runner import Progress
 from sigaudit.stats.concordance import harrell_c
 from sigaudit.storage import validated
 
@@ -47,6 +48,8 @@ def audit(
     signature: object = None,
     at: float | None = None,
     progress: Callable[[Progress], None] | None = None,
+    scheduler: object = None,
+    checkpoint: str | Path | None = None,
 ) -> AuditResult:
     """Rebuild a signature many times, to learn what it is worth.
 
@@ -58,6 +61,9 @@ def audit(
     changes a number. `useful_c` and `useful_gain` are the least that would matter in practice, and
     divide "fails" from "inconclusive". `signature` is one that you built on this cohort, in any
     form that `validate` takes. `at` is the time for AUC, Brier score and calibration.
+
+    `scheduler` is a Dask client or address. Finished trials are kept in the folder `checkpoint`,
+    and the same call goes on from them.
     """
     given = {"effort": effort, "seed": seed, "useful_c": useful_c, "useful_gain": useful_gain}
     asked = {} if questions is None else {"questions": questions}
@@ -69,14 +75,15 @@ def audit(
     recipe = ScreenLasso() if recipe is None else as_recipe(recipe)
     given_cohort, cohort = cohort, analysed(cohort)
     study = Study(given_cohort.source or checksum(given_cohort), recipe, settings)
-    plan = make_plan(cohort, recipe, settings, jobs, progress, processes=recipe.needs_processes)
     test = cohort.test()
     if test is not None:
         test.outcome.require_events(2, "a test set")
         if harrell_c(np.zeros(len(test)), test.outcome).pairs == 0:
             raise InputError("No test patient outlives another's event, so none can be compared.")
 
-    with single_threaded():
+    how = settings.seed, jobs, progress, scheduler, checkpoint
+    with running(*how, depends_on=["audit", settings, recipe, cohort]) as runner:
+        plan = make_plan(cohort, recipe, settings, runner)
         own = as_built(settings.signature, plan.cohort, recipe.ties) if settings.signature else None
         performance = Performance(plan)
         answers = {
@@ -123,6 +130,8 @@ def rerun(
     recipe: object = None,
     jobs: int | None = None,
     progress: Callable[[Progress], None] | None = None,
+    scheduler: object = None,
+    checkpoint: str | Path | None = None,
 ) -> AuditResult:
     """Run the audit that a `study.toml` describes.
 
@@ -140,4 +149,12 @@ def rerun(
         warnings.warn(
             f"The study was run with {', '.join(changed)}; numbers may differ.", stacklevel=2
         )
-    return audit(cohort, recipe, **dict(stored.audit), jobs=jobs, progress=progress)
+    return audit(
+        cohort,
+        recipe,
+        **dict(stored.audit),
+        jobs=jobs,
+        progress=progress,
+        scheduler=scheduler,
+        checkpoint=checkpoint,
+    )

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from sigaudit.api.plans import analysed, make_plan
 from sigaudit.api.record import comparison_record
 from sigaudit.api.result import Comparison
+from sigaudit.api.running import running
 from sigaudit.api.settings import AuditSettings
 from sigaudit.audits.compare import compare_recipes
 from sigaudit.audits.performance import Performance
@@ -14,7 +16,7 @@ from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
 from sigaudit.recipes import as_recipe
 from sigaudit.recipes.own_python import OwnRecipe
-from sigaudit.runner.runner import Progress, single_threaded
+from sigaudit.runner.runner import Progress
 from sigaudit.storage import validated
 
 
@@ -26,6 +28,8 @@ def compare(
     seed: int = 0,
     jobs: int | None = None,
     progress: Callable[[Progress], None] | None = None,
+    scheduler: object = None,
+    checkpoint: str | Path | None = None,
 ) -> Comparison:
     """Cross-validate several recipes on the same folds, which are also those of `audit`.
 
@@ -48,11 +52,11 @@ def compare(
             own = state.stage == "cross-validation"
             progress(replace(state, stage=f"{state.stage} of {label}") if own else state)
 
-    cohort, processes = analysed(cohort), any(recipe.needs_processes for recipe in built)
-    plans = [
-        make_plan(cohort, recipe, settings, jobs, partial(show, label), processes=processes)
-        for recipe, label in zip(built, labels, strict=True)
-    ]
-    with single_threaded():
+    cohort, how = analysed(cohort), (settings.seed, jobs, progress, scheduler, checkpoint)
+    with running(*how, depends_on=["compare", settings, *built, cohort]) as runner:
+        plans = [
+            make_plan(cohort, recipe, settings, replace(runner, progress=partial(show, label)))
+            for recipe, label in zip(built, labels, strict=True)
+        ]
         answers = compare_recipes([Performance(plan) for plan in plans])
     return Comparison(comparison_record(cohort, settings, plans, answers))

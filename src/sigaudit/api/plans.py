@@ -1,7 +1,5 @@
 """From a user's arguments to the plan that every question starts from."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from sigaudit.api.settings import AuditSettings
@@ -10,7 +8,7 @@ from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
 from sigaudit.recipes import Recipe
 from sigaudit.recipes.variants import variants_of
-from sigaudit.runner.runner import Progress, Runner
+from sigaudit.runner.runner import Runner
 from sigaudit.stats.accuracy import checked_horizon, usual_time
 
 
@@ -26,12 +24,8 @@ def make_plan(
     cohort: Cohort,
     recipe: Recipe,
     settings: AuditSettings,
-    jobs: int | None,
-    progress: Callable[[Progress], None] | None,
-    *,
-    processes: bool,
+    runner: Runner,
 ) -> Plan:
-    runner = Runner(settings.seed, jobs, progress, processes)
     training, folds = cohort.training(), settings.sizes.folds
     purpose = f"{folds}-fold cross-validation (effort {settings.effort!r})"
     training.outcome.require_events(folds, purpose)

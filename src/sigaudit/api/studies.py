@@ -1,7 +1,9 @@
 """Plan a study, or run one of the published ones."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,12 +11,13 @@ import numpy as np
 from sigaudit.api.plans import analysed
 from sigaudit.api.record import cohort_summary, record
 from sigaudit.api.result import Result
+from sigaudit.api.running import running
 from sigaudit.api.settings import Seed
 from sigaudit.audits.plan import Summary
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
 from sigaudit.recipes import ScreenLasso, Supergenes, as_recipe
-from sigaudit.runner.runner import Progress, Runner, single_threaded
+from sigaudit.runner.runner import Progress, Runner
 from sigaudit.storage import Settings, validated
 from sigaudit.studies import reanalysis
 from sigaudit.studies.design.planner import plan_study
@@ -44,6 +47,8 @@ def design(
     seed: int = 0,
     jobs: int | None = None,
     progress: Callable[[Progress], None] | None = None,
+    scheduler: object = None,
+    checkpoint: str | Path | None = None,
     **settings: Any,
 ) -> Result:
     """What would a study of each size find, in a population like `pilot` or as `settings` say?
@@ -53,10 +58,10 @@ def design(
     """
     run = validated(_Run, {"effort": effort, "seed": seed}, "Bad setting")
     built = ScreenLasso() if recipe is None else as_recipe(recipe)
-    runner = Runner(run.seed, jobs, progress, built.needs_processes)
     pilot = None if pilot is None else analysed(_without_covariates(pilot))
     given = {**settings, "target": target or {}, "total": total}
-    with single_threaded():
+    how = run.seed, jobs, progress, scheduler, checkpoint
+    with running(*how, depends_on=["design", run, given, built, pilot]) as runner:
         asked, found = plan_study(given, pilot and pilot.training(), built, run.effort, runner)
     found["cohort"] = pilot and cohort_summary(pilot)
     return Result(record("design", asked | run.model_dump(), found, [runner]))
@@ -71,6 +76,8 @@ def reproduce(
     seed: int = 0,
     jobs: int | None = None,
     progress: Callable[[Progress], None] | None = None,
+    scheduler: object = None,
+    checkpoint: str | Path | None = None,
     **settings: Any,
 ) -> Result:
     """Run the published study "optimism", "selection" or "fragility", with any `settings` changed.
@@ -82,10 +89,11 @@ def reproduce(
         raise InputError(f"There is no study {study!r}. Choose optimism, selection or fragility.")
     if study in _SIMULATED and (cohort is not None or recipe is not None):
         raise InputError(f"The {study} study simulates its own cohorts, and has its own recipes.")
-    # Small simulated sets spend much of their time in Python, which threads cannot share.
-    runner = Runner(run.seed, jobs, progress, processes=study in _SIMULATED)
-    with single_threaded():
+    how = run.seed, jobs, progress, scheduler, checkpoint
+    with running(*how, depends_on=[study, run, settings, recipe, cohort]) as runner:
         if study in _SIMULATED:
+            # Small simulated sets spend much of their time in Python, which threads cannot share.
+            runner = replace(runner, processes=True)
             asked, found = _SIMULATED[study](settings, run.effort, runner)
         else:
             asked, found = _reanalysis(cohort, recipe, settings, run.effort, runner)

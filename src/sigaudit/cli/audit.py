@@ -7,11 +7,10 @@ from typing import Annotated, Literal
 from cyclopts import Group, Parameter
 
 from sigaudit.cli.cohort_options import CohortArguments, given, input_files, reading_options
-from sigaudit.cli.output import progress_display, show_and_save
+from sigaudit.cli.run_options import RunArguments
 from sigaudit.messages import InputError
 
 _AUDIT = Parameter(group=Group("The audit", sort_key=2))
-_RUN = Parameter(group=Group("The run", sort_key=3))
 
 
 @Parameter(name="*")
@@ -49,11 +48,9 @@ def audit(
     clinical: Path | None = None,
     /,
     *,
-    out: Annotated[Path, _RUN],
+    run: RunArguments,
     cohort: CohortArguments | None = None,
     plan: AuditArguments | None = None,
-    jobs: Annotated[int | None, _RUN] = None,
-    overwrite: Annotated[bool, _RUN, Parameter(show_default=False)] = False,
 ) -> None:
     """Audit a signature built on your cohort, or rerun a study.toml.
 
@@ -63,12 +60,6 @@ def audit(
         The expression file, or one file or folder that holds everything. Or a study.toml.
     clinical
         A table with a row for each patient.
-    out
-        Folder for the report and the results.
-    jobs
-        Cores to use. By default, all. Never changes a number.
-    overwrite
-        Replace an earlier result in that folder.
     """
     asked = given(plan)
     named = asked.pop("recipe", None)
@@ -88,12 +79,12 @@ def audit(
     recipe = one_recipe(named or ["screen-lasso"], asked.pop("set", ()))
     asked["grid"] = parse_settings(asked.get("grid", ()))
     inputs = [] if is_study else input_files(expression, clinical, reading | asked)
-    replaced_files(out, "audit", overwrite=overwrite, inputs=inputs)
-    with progress_display() as progress:
+    replaced_files(run.out, "audit", overwrite=run.overwrite, inputs=inputs)
+    with run.keywords() as how:
         if is_study:
             own = recipe if named else None
-            result = library.rerun(expression, recipe=own, jobs=jobs, progress=progress)
+            result = library.rerun(expression, recipe=own, **how)
         else:
             data = read_cohort(expression, clinical, **reading)
-            result = library.audit(data, recipe, **asked, jobs=jobs, progress=progress)
-    show_and_save(result, out, overwrite=overwrite)
+            result = library.audit(data, recipe, **asked, **how)
+    run.finish(result)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from sigaudit.cli.cohort_options import CohortArguments, input_files, reading_options
-from sigaudit.cli.output import progress_display, show_and_save
+from sigaudit.cli.run_options import RunArguments
 
 
 def compare(
@@ -15,13 +15,11 @@ def compare(
     /,
     *,
     recipe: tuple[str, ...],
-    out: Path,
+    run: RunArguments,
     cohort: CohortArguments | None = None,
     set: Annotated[tuple[str, ...], Parameter(show_default=False)] = (),
     effort: Literal["quick", "standard", "thorough"] = "standard",
     seed: int = 0,
-    jobs: int | None = None,
-    overwrite: Annotated[bool, Parameter(show_default=False)] = False,
 ) -> None:
     """Compare recipes on the same folds, and see what picking the winner costs.
 
@@ -33,18 +31,12 @@ def compare(
         A table with a row for each patient.
     recipe
         Give it twice or more, as for audit. Settings may follow a name, as in top-genes:k=50.
-    out
-        Folder for the report and the results.
     set
         A setting as KEY=VALUE, for every recipe that has it. May be repeated.
     effort
         How many rebuilds.
     seed
         Fixes every fold.
-    jobs
-        Cores to use. By default, all. Never changes a number.
-    overwrite
-        Replace an earlier result in that folder.
     """
     reading = reading_options(cohort)
 
@@ -55,11 +47,12 @@ def compare(
 
     recipes = recipes_from(recipe, set)
     replaced_files(
-        out, "compare", overwrite=overwrite, inputs=input_files(expression, clinical, reading)
+        run.out,
+        "compare",
+        overwrite=run.overwrite,
+        inputs=input_files(expression, clinical, reading),
     )
     data = read_cohort(expression, clinical, **reading)
-    with progress_display() as progress:
-        result = library.compare(
-            data, recipes, effort=effort, seed=seed, jobs=jobs, progress=progress
-        )
-    show_and_save(result, out, overwrite=overwrite)
+    with run.keywords() as how:
+        result = library.compare(data, recipes, effort=effort, seed=seed, **how)
+    run.finish(result)

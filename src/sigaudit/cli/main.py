@@ -1,5 +1,6 @@
 """The `sigaudit` command."""
 
+import logging
 import os
 import sys
 import warnings
@@ -41,6 +42,9 @@ app.command(demo)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    notices = logging.getLogger("sigaudit")
+    notices.setLevel(logging.INFO)
+    notices.handlers = [logging.StreamHandler()]
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: say(f"sigaudit: {message}", sys.stderr)
         try:
@@ -54,6 +58,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
             say("sigaudit: out of memory. Use fewer --jobs, or a larger machine.", sys.stderr)
             return BAD_INPUT
         except KeyboardInterrupt:
-            say("sigaudit: interrupted. No result was written.", sys.stderr)
+            say("sigaudit: interrupted. Repeat the command to go on from here.", sys.stderr)
             return INTERRUPTED
     return 0

@@ -29,7 +29,10 @@ def show_and_save(result: "Result", out: Path, *, overwrite: bool) -> None:
     try:
         result.save(out, overwrite=overwrite)
     except OSError as error:
-        raise InputError(f"Cannot write to {str(out)!r}: {error.strerror}.") from None
+        raise InputError(
+            f"Cannot write to {str(out)!r}: {error.strerror}. Put that right, and repeat "
+            f"the command."
+        ) from None
     finally:
         show(result)
     say(f"\nOpen the report: {out / 'report.html'}")

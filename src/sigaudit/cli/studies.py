@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from cyclopts import Parameter
 
 from sigaudit.cli.cohort_options import CohortArguments, given, input_files, reading_options
-from sigaudit.cli.output import progress_display, show_and_save
+from sigaudit.cli.output import show_and_save
 from sigaudit.cli.population_options import PopulationArguments
+from sigaudit.cli.run_options import RunArguments
 from sigaudit.messages import InputError
 
 if TYPE_CHECKING:
@@ -17,19 +18,13 @@ if TYPE_CHECKING:
 
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
-class RunArguments:
-    out: Path
-    "Folder for the report and the results."
+class StudyArguments(RunArguments):
     patients: str | None = None
     "The sizes to simulate, with commas between them."
     effort: Literal["quick", "standard", "thorough"] = "standard"
     "How many simulated studies."
     seed: int = 0
     "Fixes every random draw."
-    jobs: int | None = None
-    "Cores to use. By default, all. Never changes a number."
-    overwrite: Annotated[bool, Parameter(show_default=False)] = False
-    "Replace an earlier result in that folder."
 
 
 def simulate(
@@ -87,7 +82,7 @@ def design(
     clinical: Path | None = None,
     /,
     *,
-    run: RunArguments,
+    run: StudyArguments,
     target: Annotated[tuple[str, ...], Parameter(show_default=False)] = (),
     total: int | None = None,
     recipe: str = "screen-lasso",
@@ -125,9 +120,11 @@ def design(
     )
     pilot = _cohort(expression, clinical, cohort, settings, run, "design")
     settings = {"target": parse_settings(target), "total": total, **settings}
-    with progress_display() as progress:
-        result = library.design(pilot, recipe=built, progress=progress, **_how(run), **settings)
-    show_and_save(result, run.out, overwrite=run.overwrite)
+    with run.keywords() as how:
+        result = library.design(
+            pilot, recipe=built, effort=run.effort, seed=run.seed, **how, **settings
+        )
+    run.finish(result)
 
 
 def reproduce(
@@ -136,7 +133,7 @@ def reproduce(
     clinical: Path | None = None,
     /,
     *,
-    run: RunArguments,
+    run: StudyArguments,
     cohort: CohortArguments | None = None,
     population: PopulationArguments | None = None,
 ) -> None:
@@ -167,11 +164,11 @@ def reproduce(
         recipe = Supergenes(**own) if own else None
     kind = "reanalysis" if study == "fragility" else study
     data = _cohort(expression, clinical, cohort, settings, run, kind)
-    with progress_display() as progress:
+    with run.keywords() as how:
         result = library.reproduce(
-            study, data, recipe=recipe, progress=progress, **_how(run), **settings
+            study, data, recipe=recipe, effort=run.effort, seed=run.seed, **how, **settings
         )
-    show_and_save(result, run.out, overwrite=run.overwrite)
+    run.finish(result)
 
 
 def _settings(population: PopulationArguments | None, **named: Any) -> dict[str, Any]:
@@ -187,6 +184,8 @@ def _settings(population: PopulationArguments | None, **named: Any) -> dict[str,
         "target",
         "expression",
         "progress",
+        "scheduler",
+        "checkpoint",
         "pilot",
         "cohort",
         "study",
@@ -195,16 +194,12 @@ def _settings(population: PopulationArguments | None, **named: Any) -> dict[str,
     return typed | settings
 
 
-def _how(run: RunArguments) -> dict[str, Any]:
-    return {"effort": run.effort, "seed": run.seed, "jobs": run.jobs}
-
-
 def _cohort(
     expression: Path | None,
     clinical: Path | None,
     arguments: CohortArguments | None,
     settings: dict[str, Any],
-    run: RunArguments,
+    run: StudyArguments,
     kind: str,
 ) -> "Cohort | None":
     """Without files, --genes and --covariates go to `settings`, as those of a population."""

@@ -1,14 +1,16 @@
 """How kernels are compiled."""
 
 import hashlib
+import logging
 from collections.abc import Callable
 from pathlib import Path
-from typing import ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 
 # np.dot in a kernel calls SciPy's BLAS, which must be loaded before its threads can be limited.
 import scipy.linalg  # noqa: F401
+from numba.core import event
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -19,6 +21,25 @@ _SOURCE_DIGEST = hashlib.sha256(
 
 # Sums may be reordered, so that they vectorise. The other fast-math flags would break isnan.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
+
+
+class _Notice(event.Listener):  # type: ignore[misc]
+    """Says once that the wait is for the compiler. Loading cached code raises no event."""
+
+    given = False
+
+    def on_start(self, compiling: Any) -> None:
+        if not self.given and compiling.data["dispatcher"].__module__.startswith("sigaudit."):
+            self.given = True
+            logging.getLogger("sigaudit").info(
+                "Compiling for this machine. That is done only once."
+            )
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:

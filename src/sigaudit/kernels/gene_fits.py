@@ -13,6 +13,7 @@ import math
 import numpy as np
 
 from sigaudit.kernels import tolerances
+from sigaudit.kernels.algebra import add_multiple
 from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.kernels.compiler import kernel
 from sigaudit.kernels.exponential import vector_exp
@@ -90,6 +91,7 @@ def _sweep(tile: Floats, clinical: Floats, coef: Floats, sets: RiskSets, totals:
                 base, value = _first_moment(a), clinical[row, a]
                 for lane in range(LANES):
                     into[base, lane] += weight[lane] * value
+                for lane in range(LANES):
                     into[base + 1, lane] += weight[lane] * value * tile[row, lane]
                 for b in range(a + 1):
                     product = value * clinical[row, b]
@@ -162,54 +164,68 @@ def fit_each_gene(
     rows: Ints,
     fill: Floats,
     wanted: Flags,
-    gene_start: Floats,
+    start: Floats,
     clinical: Floats,
-    clinical_start: Floats,
+    null: Floats,
     sets: RiskSets,
 ) -> tuple[Floats, Floats]:
     """Each wanted gene's model (the covariates, then the gene) and the gene's standard error.
 
-    Both are NaN where the fit did not converge.
-
-    `rows` and `clinical` are in sorted order, and `clinical` is standardised.
+    Both are NaN where the fit did not converge. `rows` and `clinical` are in sorted order, and
+    `clinical` is standardised. `start` is each model's first guess, less `null`, the model of the
+    covariates alone.
     """
     genes, covariates = matrix.shape[1], clinical.shape[1]
     estimate, error = np.full((genes, covariates + 1), math.nan), np.full(genes, math.nan)
     tile, scale, se = np.zeros((len(rows), LANES)), np.empty(LANES), np.empty(LANES)
-    coef, steps = np.empty((covariates + 1, LANES)), np.empty((covariates + 1, LANES))
-    totals = np.empty((_first_moment(covariates), LANES))
+    last_step, last_se = np.empty(LANES), np.empty(LANES)
+    coef, steps = np.zeros((covariates + 1, LANES)), np.empty((covariates + 1, LANES))
+    totals, observed = (
+        np.empty((_first_moment(covariates), LANES)),
+        np.zeros((covariates + 1, LANES)),
+    )
+    dead = np.empty(sets.deaths.sum(), np.int64)
+    count = 0
+    for block in range(len(sets.end)):
+        for row in range(sets.end[block] - sets.deaths[block], sets.end[block]):
+            dead[count], count = row, count + 1
+            for a in range(covariates):
+                observed[a, :] = observed[a, 0] + clinical[row, a]
     for first in range(0, genes, LANES):
         width = min(LANES, genes - first)
         _load(matrix, rows, fill, first, tile, scale)
-        observed = np.zeros((covariates + 1, LANES))
-        for block in range(len(sets.end)):
-            for row in range(sets.end[block] - sets.deaths[block], sets.end[block]):
-                for lane in range(LANES):
-                    observed[covariates, lane] += tile[row, lane]
-                for a in range(covariates):
-                    observed[a, 0] += clinical[row, a]
+        observed[covariates, :], coef[covariates, :] = 0.0, 0.0
+        for row in dead:
+            add_multiple(observed[covariates], 1.0, tile[row])
         for a in range(covariates):
-            observed[a, :] = observed[a, 0]
-            coef[a, :] = clinical_start[a]
-        for lane in range(LANES):
-            coef[covariates, lane] = gene_start[first + lane] / scale[lane] if lane < width else 0.0
+            coef[a, :] = null[a]
+        for lane in range(width):
+            for a in range(covariates + 1 if wanted[first + lane] else 0):
+                coef[a, lane] += start[first + lane, a] / (scale[lane] if a == covariates else 1.0)
 
-        for _ in range(tolerances.GENE_ITERATIONS):
+        for iteration in range(tolerances.GENE_ITERATIONS):
             _sweep(tile, clinical, coef, sets, totals)
             _newton_step(observed, totals, coef, steps, se)
             waiting = 0
             for lane in range(width):
-                gene, moved = first + lane, 0.0
-                if wanted[gene] and math.isnan(error[gene]):
+                gene, moved, found = first + lane, 0.0, se[lane]
+                if not wanted[gene] or not math.isnan(error[gene]):
+                    continue
+                for a in range(covariates + 1):
+                    moved += steps[a, lane] ** 2
+                is_short = moved <= tolerances.GENE_STEP**2
+                if covariates == 0 and iteration and not is_short:
+                    # With one coefficient, the last two errors tell the one after this step.
+                    found += (found - last_se[lane]) * steps[0, lane] / last_step[lane]
+                    is_short = abs(steps[0, lane] * last_step[lane]) <= tolerances.GENE_STEP
+                last_step[lane], last_se[lane] = steps[0, lane], se[lane]
+                if is_short and found < tolerances.GENE_ERROR:
                     for a in range(covariates + 1):
-                        moved += abs(steps[a, lane])
-                    if moved <= tolerances.GENE_STEP and se[lane] < tolerances.GENE_ERROR:
-                        for a in range(covariates + 1):
-                            estimate[gene, a] = coef[a, lane]
-                        estimate[gene, covariates] *= scale[lane]
-                        error[gene] = se[lane] * scale[lane]
-                    else:
-                        waiting += 1
+                        estimate[gene, a] = coef[a, lane]
+                    estimate[gene, covariates] *= scale[lane]
+                    error[gene] = found * scale[lane]
+                else:
+                    waiting += 1
             if waiting == 0:
                 break
     return estimate, error

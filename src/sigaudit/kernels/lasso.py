@@ -35,6 +35,14 @@ class Problem(NamedTuple):
     most_factorised: int  # A larger working set goes to coordinate descent.
 
 
+class Gradients(NamedTuple):
+    """Each column's gradient when it was last worked out, and how far it may have moved since."""
+
+    value: Floats
+    drift: Floats
+    residual: Floats  # when the drift was last brought up to date
+
+
 class _Point(NamedTuple):
     coef: Floats
     gradient: Floats  # of the log-likelihood
@@ -80,6 +88,33 @@ def _violation(problem: Problem, point: _Point, penalty: float, among: Ints) -> 
         pull = point.gradient[column] - penalty * problem.l2[column] * coef
         gap = abs(pull) - bound if coef == 0.0 else abs(pull - math.copysign(bound, coef))
         worst = max(worst, gap)
+    return worst
+
+
+@inner_kernel
+def _violation_outside(
+    problem: Problem, point: _Point, known: Gradients, penalty: float, members: Ints, others: Ints
+) -> float:
+    """As `_violation` for the others, but reading only the columns that could have come in.
+
+    A standardised column's gradient moves by at most √patients × the residuals' move.
+    """
+    squares, worst = 0.0, 0.0
+    for row in range(len(point.residual)):
+        squares += (point.residual[row] - known.residual[row]) ** 2
+        known.residual[row] = point.residual[row]
+    move = math.sqrt(squares * len(point.residual))
+    for column in members:
+        known.drift[column] = 0.0
+    for column in others:
+        known.drift[column] += move
+        bound = penalty * problem.l1[column]
+        if abs(known.value[column]) + known.drift[column] > bound:
+            known.value[column], known.drift[column] = (
+                dot(point.residual, problem.columns[column]),
+                0.0,
+            )
+            worst = max(worst, abs(known.value[column]) - bound)
     return worst
 
 
@@ -158,20 +193,21 @@ def follow_path(
     problem: Problem,
     penalties: Floats,
     recent: Floats,
+    known: Gradients,
     tolerance: float,
     saturated: float,
     everyone: RiskSets,
 ) -> tuple[Floats, Floats, Floats]:
     """Coefficients, log-likelihood, and log-likelihood over `everyone`, at each penalty in turn.
 
-    `recent` holds the last two solutions, latest first, and is kept up to date so that a later
-    call can go on. The results end early once the log-likelihood passes `saturated`, or where no
-    solution is found.
+    `recent` holds the last two solutions, latest first. It and `known` are kept up to date, so that
+    a later call can go on. The results end early once the log-likelihood passes `saturated`, or
+    where no solution is found.
     """
     width, patients = problem.columns.shape
     point = _Point(
         recent[0].copy(),
-        np.empty(width),
+        known.value,
         np.empty(patients),
         np.zeros(patients),
         np.empty(len(problem.sets.order)),
@@ -182,9 +218,10 @@ def follow_path(
     overall, overall_hazards = np.empty(len(penalties)), new_hazards(everyone)
     overall_predictor = np.empty(len(everyone.order))
 
-    members = np.arange(width)
+    members, others = np.flatnonzero(coef != 0.0), np.flatnonzero(coef == 0.0)
     _evaluate(problem, point, members)
     _violation(problem, point, penalties[0], members)
+    _violation_outside(problem, point, known, penalties[0], members, others)
     members, others = _working_set(problem, point, penalties[0])
     model = _quadratic(problem, point, members, penalties[0])
 
@@ -198,7 +235,7 @@ def follow_path(
         for _ in range(tolerances.LASSO_ITERATIONS):
             violation = _violation(problem, point, penalty, members)
             if violation <= tolerance:
-                violation = _violation(problem, point, penalty, others)
+                violation = _violation_outside(problem, point, known, penalty, members, others)
                 solved = violation <= tolerance
                 if solved:
                     break

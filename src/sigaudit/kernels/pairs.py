@@ -30,7 +30,9 @@ def pair_likelihoods(fixed: Floats, candidates: Floats, sets: RiskSets) -> Float
             start[column] *= scale[column]
         later, zeros = candidates[:, first + 1 :].copy(), np.zeros(count - first - 1)
         wanted = np.ones(len(zeros), np.bool_)
-        coefs = fit_each_gene(later, order, zeros, wanted, zeros, standard, start, sets)[0]
+        coefs = fit_each_gene(
+            later, order, zeros, wanted, np.zeros((len(zeros), width + 2)), standard, start, sets
+        )[0]
         for second in range(len(zeros)):
             coef = coefs[second]
             if math.isnan(coef[-1]):

@@ -48,13 +48,13 @@ def _advance(sums: _Sums, value: float, filler: float, step: _Step) -> _Sums:
 def score_sweep(
     matrix: Floats, rows: Ints, fill: Floats, residual: Floats, steps: Steps, basis: Floats
 ) -> tuple[Floats, Floats, Floats]:
-    """Each gene's score, its information, and the part of that which covariates account for.
+    """Each gene's score, its information, and its factor's projection on the `basis`, by column.
 
     `rows` and `residual` are in sorted order. `basis`, steps × covariates, is an orthonormal basis
     of the covariates' information factor, followed by three rows of zeros.
     """
     genes, covariates = matrix.shape[1], basis.shape[1]
-    score, information, explained = np.zeros(genes), np.zeros(genes), np.zeros(genes)
+    score, information, projection = np.zeros(genes), np.zeros(genes), np.empty((covariates, genes))
     entries = np.empty((4, _STRIP + 8))  # The padding keeps rows out of each other's cache sets.
     for first in range(0, genes, _STRIP):
         last = min(first + _STRIP, genes)
@@ -91,5 +91,5 @@ def score_sweep(
                     )
         for column in range(covariates):
             for gene in range(width):
-                explained[first + gene] += cross[column, gene] ** 2
-    return score, information, explained
+                projection[column, first + gene] = cross[column, gene]
+    return score, information, projection

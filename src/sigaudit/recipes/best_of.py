@@ -94,6 +94,13 @@ class BestOf(Recipe):
         winner = next(r for r in self._contenders if r.label() == chosen.details["winner"])
         return winner.fit_on(chosen, cohort, seed=seed)
 
+    @property
+    def matrix_copies(self) -> int:
+        return max(recipe.matrix_copies for recipe in self._contenders)
+
+    def identity(self) -> object:
+        return self.settings(), [recipe.identity() for recipe in self._contenders]
+
     def neighbours(self) -> list[Self]:
         fewer = [(*self.recipes[:k], *self.recipes[k + 1 :]) for k in range(len(self.recipes))]
         other = "apparent" if self.by == "cross-validation" else "cross-validation"

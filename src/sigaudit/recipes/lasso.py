@@ -18,6 +18,10 @@ class Lasso(PenalisedRecipe):
     name: ClassVar[str] = "lasso"
     alpha: Annotated[float, Field(ge=0, le=1)] = 1.0
 
+    @property
+    def matrix_copies(self) -> int:
+        return 1
+
     def _build(self, training: Training, rng: np.random.Generator) -> Signature:
         return self._weigh(training, training.usable_genes(), rng)
 

@@ -52,6 +52,10 @@ class Command(OwnRecipe):
         digest = hashlib.sha256(b"".join(scripts)).hexdigest() if scripts else None
         return {"title": title, "sha256": digest, **settings}
 
+    def identity(self) -> object:
+        scripts = [Path(word).read_bytes() for word in self.command[1:] if os.path.isfile(word)]  # noqa: PTH113
+        return self.settings(), self.command, scripts
+
     def _build(self, training: Training, rng: np.random.Generator) -> Model:
         return _Program(self, training, rng)
 

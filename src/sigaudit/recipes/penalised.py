@@ -3,12 +3,12 @@
 import numpy as np
 
 from sigaudit.kernels.arrays import Floats, Ints
-from sigaudit.kernels.cox import standardise_sorted
 from sigaudit.recipes.recipe import Folds, Positive, SignatureRecipe
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.training import NO_GENES, Training
 from sigaudit.stats.components import Components
 from sigaudit.stats.lasso import ElasticNet, Rule
+from sigaudit.stats.tuning import standardise
 
 _RIDGE_STEP = 0.1  # in log10 of the penalty
 
@@ -27,20 +27,21 @@ class PenalisedRecipe(SignatureRecipe):
             return training.cox_signature(NO_GENES)
         if alpha == 0:
             return training.weighted_signature(genes, self._ridge(training, genes, rng))
-        design = training.design(genes)
-        free = np.arange(design.shape[1]) < training.coding.width
-        net = ElasticNet(design, training.outcome, free=free, alpha=alpha, ties=self.ties)
+        columns = training.survey.columns(genes, training.clinical)
+        free = np.arange(len(columns)) < training.coding.width
+        net = ElasticNet(columns, training.outcome, free=free, alpha=alpha, ties=self.ties)
         return training.weighted_signature(genes, self._solve(net, training, rng)[~free])
 
     def _ridge(self, training: Training, genes: Ints, rng: np.random.Generator) -> Floats:
         """Ridge weights lie in the span of the patients, so their components can stand in."""
         rows = np.arange(len(training.outcome))
-        standard, sd = standardise_sorted(training.survey.values(genes), rows)
+        standard = training.survey.values(genes)
+        sd = standardise(standard)
         components = Components(standard)
         design = np.hstack((training.clinical, components.scores))
         free = np.arange(design.shape[1]) < training.coding.width
         net = ElasticNet(
-            design, training.outcome, free=free, alpha=0.0, ties=self.ties, components=True
+            design.T.copy(), training.outcome, free=free, alpha=0.0, ties=self.ties, components=True
         )
         # From far above the largest component's variance to far below the average one's.
         variances = components.squares / len(rows)

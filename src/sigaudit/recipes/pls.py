@@ -62,6 +62,10 @@ class PLS(Recipe):
     def needs_processes(self) -> bool:
         return bool(self.learner != "cox")
 
+    @property
+    def matrix_copies(self) -> int:
+        return 2
+
     def _build(self, training: Training, rng: np.random.Generator) -> Model:
         genes, fold = training.usable_genes(), training.inner_folds(self.folds, rng)
         if len(genes) == 0:

@@ -138,6 +138,15 @@ class Recipe(BaseModel):
         """Whether Python code does much of the work, which threads could not do side by side."""
         return False
 
+    @property
+    def matrix_copies(self) -> int:
+        """How many copies of the whole matrix one rebuild holds at a time."""
+        return 0
+
+    def identity(self) -> object:
+        """All that its results depend on, as far as that can be seen."""
+        return self.settings()
+
     def _training(self, cohort: Cohort) -> Training:
         cohort = cohort.training().complete_cases()
         cohort.outcome.require_events(2, "a signature")

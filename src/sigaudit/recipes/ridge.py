@@ -19,6 +19,10 @@ class Ridge(PenalisedRecipe):
     def fit_on(self, chosen: Signature, cohort: Cohort, *, seed: Seed = 0) -> None:
         return None
 
+    @property
+    def matrix_copies(self) -> int:
+        return 1
+
     def _build(self, training: Training, rng: np.random.Generator) -> Signature:
         return self._penalised(training, training.usable_genes(), rng, alpha=0.0)
 

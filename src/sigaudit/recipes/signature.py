@@ -22,6 +22,8 @@ from sigaudit.recipes.candidates import Candidates
 from sigaudit.recipes.origin import Origin
 from sigaudit.stats.cox import weighted_sum
 
+_CELLS_AT_ONCE = 1 << 17
+
 
 class Model(Protocol):
     def risk(self, patients: Patients, /) -> Floats:
@@ -47,6 +49,11 @@ class Block:
             frozen(array)
 
     def score(self, values: Floats) -> Floats:
+        step = max(_CELLS_AT_ONCE // max(values.shape[1], 1), 1)
+        if len(values) > step:  # A model of all genes would otherwise copy the matrix twice.
+            return np.concatenate(
+                [self.score(values[k : k + step]) for k in range(0, len(values), step)]
+            )
         return weighted_sum(values - self.centres, self.weights)
 
 

@@ -31,6 +31,10 @@ class StagewiseRecipe(SignatureRecipe):
     def _is_tuned(self) -> bool:
         return self.steps is None
 
+    @property
+    def matrix_copies(self) -> int:
+        return 1
+
     def _build(self, training: Training, rng: np.random.Generator) -> Signature:
         return self._weigh(training, training.usable_genes(), rng)
 

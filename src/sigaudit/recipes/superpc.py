@@ -40,6 +40,10 @@ class SuperPC(SignatureRecipe):
     def needs_processes(self) -> bool:
         return True
 
+    @property
+    def matrix_copies(self) -> int:
+        return 2 * self.decorrelate
+
     def _build(self, training: Training, rng: np.random.Generator) -> Signature:
         whole = _Part(self, training, np.arange(len(training.outcome)))
         threshold = (

@@ -150,7 +150,9 @@ def _baseline(risk: Floats, outcome: Outcome, sets: RiskSets) -> tuple[Floats, F
 
 
 def _block(values: Floats, coef: Floats, unbounded: Flags) -> Block:
-    return Block(coef.copy(), values.mean(axis=0), values.std(axis=0, ddof=1), unbounded.copy())
+    strips = np.array_split(values, values.shape[1] // 1024 + 1, axis=1)
+    sd = np.concatenate([strip.std(axis=0, ddof=1) for strip in strips])
+    return Block(coef.copy(), values.mean(axis=0), sd, unbounded.copy())
 
 
 def learn_cutpoint(risk: Floats, outcome: Outcome, rule: Cutpoint) -> float:

@@ -1,18 +1,25 @@
 """Run keyed, seeded trials on all cores, and take their results in key order."""
 
+import pickle
+import sys
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
-from itertools import takewhile
+from functools import lru_cache, partial
+from itertools import chain, takewhile
 from pickle import PicklingError
-from typing import Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
+import joblib
 import numpy as np
 from joblib import Parallel, delayed, parallel_config
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from sigaudit.messages import InputError
+from sigaudit.runner.checkpoint import Checkpoint
+from sigaudit.runner.cluster import Cluster
 
 Key: TypeAlias = tuple[int, ...]
 RecordT = TypeVar("RecordT")
@@ -53,6 +60,8 @@ class Runner:
     jobs: int | None = None
     progress: Callable[[Progress], None] | None = None
     processes: bool = False  # for trials that spend their time in Python, or use global state
+    cluster: Cluster | None = None
+    checkpoint: Checkpoint | None = None
     failures: list[Failure] = field(default_factory=list, init=False)
 
     def __post_init__(self) -> None:
@@ -61,6 +70,10 @@ class Runner:
 
     def __reduce__(self) -> tuple[type, tuple[int]]:
         return Runner, (self.seed,)  # A trial may refer to its runner; the display stays behind.
+
+    @property
+    def workers(self) -> int:
+        return int(joblib.effective_n_jobs(self.jobs or -1))
 
     def rng(self, stage: str, key: Key) -> np.random.Generator:
         """The stream that belongs to this stage and key, and to nothing else."""
@@ -77,39 +90,79 @@ class Runner:
     ) -> Results[RecordT]:
         """Run until the keys run out or `enough`, asked after each result in turn, says so."""
         results: Results[RecordT] = Results()
-        stopped = False
-        wanted = takewhile(lambda _: not stopped, keys)
-        tasks = (delayed(_attempt)(stage, trial, key, self.rng(stage, key)) for key in wanted)
+        attempt, stopped = partial(_attempt, Runner(self.seed), stage, trial), False
         self._report(Progress(stage, 0, len(keys)))
+        with single_threaded():
+            keep, known = self._resumed(stage, attempt)
+            wanted = takewhile(lambda _: not stopped, (key for key in keys if key not in known))
+            finished = self._map(attempt, wanted)
+            for key in keys:
+                result = known[key] if key in known else next(finished)
+                if isinstance(
+                    result, Failure
+                ):  # It is tried again next time: the disk may be full.
+                    results.failures.append(result)
+                else:
+                    results.records[key] = result
+                    if key not in known:
+                        keep(key, result)
+                stopped = enough is not None and enough(results)
+                self._report(Progress(stage, len(results), len(results) if stopped else len(keys)))
+                if stopped:
+                    break
+            # Some were under way already. How many depends on the workers, so they do not count.
+            stopped = True
+            deque(finished, 0)
+        self.failures.extend(results.failures)
+        return results
+
+    def _resumed(
+        self, stage: str, attempt: Callable[[Key], object]
+    ) -> tuple[Callable[[Key, object], None], dict[Key, Any]]:
+        if self.checkpoint is None:
+            return (lambda key, record: None), {}
+        name, known = self.checkpoint.next_stage(stage)
+        # A user's code may lean on files that nothing here can see, so one trial is run again.
+        for key in list(known)[:1]:
+            again, before = (
+                joblib.hash(pickle.loads(pickle.dumps(r, 5))) for r in (attempt(key), known[key])
+            )
+            if again != before:
+                self.checkpoint.discard()
+                known = {}
+        return partial(self.checkpoint.add, name), known
+
+    def _map(self, attempt: Callable[[Key], RecordT], keys: Iterator[Key]) -> Iterator[RecordT]:
+        if (first := next(keys, None)) is None:
+            return
+        keys = chain([first], keys)
+        if self.cluster is not None:
+            yield from self.cluster.map(attempt, keys)
+            return
         # Kernels release the interpreter lock, so threads share one matrix and start at once.
         backend = (
             parallel_config("loky", inner_max_num_threads=1) if self.processes else nullcontext()
         )
-        with single_threaded(), backend, _explain_pickling():
-            workers = Parallel(
-                self.jobs or -1, prefer="threads", return_as="generator", batch_size=1
-            )
-            finished: Iterator[tuple[Key, RecordT | Failure]] = workers(tasks)
-            for key, result in finished:
-                if stopped:  # It was under way already. How many were depends on the workers.
-                    continue
-                if isinstance(result, Failure):
-                    results.failures.append(result)
-                else:
-                    results.records[key] = result
-                stopped = enough is not None and enough(results)
-                self._report(Progress(stage, len(results), len(results) if stopped else len(keys)))
-        self.failures.extend(results.failures)
-        return results
+        with backend, _explain_pickling():
+            workers = Parallel(self.workers, prefer="threads", return_as="generator", batch_size=1)
+            finished = workers(map(delayed(attempt), keys))
+        with _explain_pickling():
+            yield from finished
 
     def _report(self, progress: Progress) -> None:
         if self.progress is not None:
             self.progress(progress)
 
 
-def single_threaded() -> threadpool_limits:
+@lru_cache(maxsize=1)
+def _thread_pools(modules_loaded: int) -> ThreadpoolController:
+    return ThreadpoolController()  # Finding the libraries takes milliseconds.
+
+
+def single_threaded() -> AbstractContextManager[object]:
     """Keep BLAS to one thread: its sums then come out the same on any number of cores."""
-    return threadpool_limits(1)
+    limit: AbstractContextManager[object] = _thread_pools(len(sys.modules)).limit(limits=1)
+    return limit
 
 
 @contextmanager
@@ -124,15 +177,12 @@ def _explain_pickling() -> Iterator[None]:
 
 
 def _attempt(
-    stage: str,
-    trial: Callable[[Key, np.random.Generator], RecordT],
-    key: Key,
-    rng: np.random.Generator,
-) -> tuple[Key, RecordT | Failure]:
+    runner: Runner, stage: str, trial: Callable[[Key, np.random.Generator], RecordT], key: Key
+) -> RecordT | Failure:
     try:
-        return key, trial(key, rng)
+        return trial(key, runner.rng(stage, key))
     except MemoryError:  # Not a property of the trial, and it would not recur on another machine.
         raise
     except Exception as error:
         kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-        return key, Failure(stage, key, f"{kind}{error}")
+        return Failure(stage, key, f"{kind}{error}")

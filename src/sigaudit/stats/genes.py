@@ -17,7 +17,7 @@ from sigaudit.kernels.risk_sets import RiskSets
 from sigaudit.kernels.score import score_sweep
 from sigaudit.stats.cox import evaluate, maximise, standard_errors
 
-_STRIP = 1024
+_STRIP, _NARROW_STRIP = 1024, 128
 _RARE_KURTOSIS = 6.0  # That of a normal gene is 3.
 
 
@@ -37,6 +37,15 @@ class GeneSurvey:
     def values(self, genes: Ints) -> Floats:
         """Patients × genes, filled."""
         return gather(self.patients.table.matrix, self.patients.rows, genes, self.fill[genes])
+
+    def columns(self, genes: Ints, before: Floats) -> Floats:
+        """The columns of `before` and then these genes, each as a row."""
+        out = np.empty((before.shape[1] + len(genes), len(self.patients)))
+        out[: before.shape[1]] = before.T
+        for first in range(0, len(genes), _NARROW_STRIP):
+            strip = self.values(genes[first : first + _NARROW_STRIP])
+            out[before.shape[1] + first :][: strip.shape[1]] = strip.T
+        return out
 
     def centred_strips(self, genes: Ints) -> Iterator[Floats]:
         """The same less their means, a few genes at a time, so that the matrix is not copied."""
@@ -92,25 +101,27 @@ class GeneScreen:
         return maximise(self.clinical, self.sets)
 
     @cached_property
-    def _scores(self) -> tuple[Floats, Floats]:
-        """Each gene's score and its variance; NaN for genes that cannot be tested."""
+    def _scores(self) -> tuple[Floats, Floats, Floats]:
+        """Each gene's score, its variance (NaN if untestable), and its slopes on the covariates."""
         sets, patients = self.sets, self.survey.patients
         hazards = evaluate(self.clinical @ self._null.coef, sets)[1]
         steps = information_steps(sets, hazards)
         estimated = self.clinical[:, self._null.status == FINITE]
-        basis = np.linalg.qr(information_factor(estimated.take(sets.order, axis=0), steps))[0]
+        basis = information_factor(estimated.take(sets.order, axis=0), steps)
+        basis, triangle = np.linalg.qr(basis) if basis.shape[1] else (basis, None)
         basis = np.ascontiguousarray(np.vstack((basis, np.zeros((3, basis.shape[1])))))
         rows = patients.rows[sets.order]
-        score, information, explained = score_sweep(
+        score, information, projection = score_sweep(
             patients.table.matrix, rows, self.survey.fill, hazards.residual, steps, basis
         )
-        variance = information - explained
+        variance = information - np.einsum("ij,ij->j", projection, projection)
+        slopes = projection if triangle is None else np.linalg.pinv(triangle) @ projection
         testable = self.survey.usable & (variance > tolerances.EXPLAINED_GENE * information)
-        return score, np.where(testable, variance, np.nan)
+        return score, np.where(testable, variance, np.nan), slopes
 
     def z(self) -> Floats:
         """The score tests. Positive means higher hazard; NaN, that the gene was skipped."""
-        score, variance = self._scores
+        score, variance, _ = self._scores
         return score / np.sqrt(variance)
 
     def cautious_z(self) -> Floats:
@@ -119,26 +130,26 @@ class GeneScreen:
         If its few carriers die early by chance, they leave the risk sets and take the usual
         variance with them, and z is far from normal.
         """
-        score, variance = self._scores
+        score, variance, _ = self._scores
         residual = evaluate(self.clinical @ self._null.coef, self.sets)[1].residual
         shuffled = self.survey.sd**2 * (residual @ residual)
         return score / np.sqrt(np.maximum(variance, shuffled * self.survey.is_rare))
 
     def one_step(self) -> tuple[Floats, Floats]:
         """Coefficients after one Newton step from 0, and their errors: close, for small effects."""
-        score, variance = self._scores
+        score, variance, _ = self._scores
         return score / variance, 1.0 / np.sqrt(variance)
 
     def moderated(self) -> Floats:
         """Score / (its standard deviation + the median of those), which plays down quiet genes."""
-        score, variance = self._scores
+        score, variance, _ = self._scores
         if np.isnan(variance).all():
             return variance
         return score / (np.sqrt(variance) + float(np.nanmedian(np.sqrt(variance))))
 
     def fits(self) -> GeneFits:
         sets, patients = self.sets, self.survey.patients
-        score, variance = self._scores
+        score, variance, slopes = self._scores
         testable = ~np.isnan(variance)
         free = self._null.status == FINITE
         design, start = np.ascontiguousarray(self.clinical[:, free]), self._null.coef[free]
@@ -150,7 +161,7 @@ class GeneScreen:
             patients.rows[sets.order],
             self.survey.fill,
             in_lanes,
-            np.where(testable, score / variance, 0.0),
+            np.column_stack((-slopes.T * scale, np.ones(len(score)))) * (score / variance)[:, None],
             clinical,
             start * scale,
             sets,

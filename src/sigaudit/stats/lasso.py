@@ -12,12 +12,12 @@ from sigaudit.cohort.outcome import Outcome, Ties
 from sigaudit.cohort.values import finite_columns, finite_vector
 from sigaudit.kernels import tolerances
 from sigaudit.kernels.arrays import Flags, Floats, Ints
-from sigaudit.kernels.cox import ALIASED, UNBOUNDED, standardise_sorted
-from sigaudit.kernels.lasso import Problem, follow_path
+from sigaudit.kernels.cox import ALIASED, UNBOUNDED
+from sigaudit.kernels.lasso import Gradients, Problem, follow_path
 from sigaudit.kernels.risk_sets import RiskSets
 from sigaudit.messages import InputError
 from sigaudit.stats.cox import checked_strata, evaluate, maximise
-from sigaudit.stats.tuning import has_fallen, risk_sets_among, variance_without
+from sigaudit.stats.tuning import has_fallen, risk_sets_among, standardise, variance_without
 
 Rule: TypeAlias = Literal["min", "1se"]
 
@@ -54,7 +54,7 @@ class ElasticNet:
 
     def __init__(
         self,
-        design: Floats,
+        columns: Floats,
         outcome: Outcome,
         *,
         free: Flags,
@@ -64,15 +64,17 @@ class ElasticNet:
         strata: Ints | None = None,
         components: bool = False,
     ) -> None:
-        """With `components` the columns are uncorrelated, and are penalised on their own scale."""
+        """`columns` has a row for each column of the design, and is overwritten.
+
+        With `components` they are uncorrelated, and are penalised on their own scale.
+        """
         self.components = components
         self.outcome, self.free, self.alpha, self.ties = outcome, free, alpha, ties
         self.offset = np.zeros(len(outcome)) if offset is None else offset
         self.strata = strata
         self.sets = outcome.risk_sets(ties, self.strata)
         # This scale only conditions the arithmetic. Each fold's penalty uses the fold's own.
-        standard, self.scale = standardise_sorted(design, np.arange(len(outcome)))
-        self.columns = np.ascontiguousarray(standard.T)
+        self.columns, self.scale = columns, standardise(columns.T)
 
     def penalties(self, count: int = PENALTIES, smallest: float | None = None) -> Floats:
         """From the penalty that empties the model down to the share `smallest` of it."""
@@ -158,7 +160,9 @@ class _Walk:
         if rows is not None:
             sets = risk_sets_among(net.outcome, rows, net.ties, net.strata)
             if not net.components:
-                variance = variance_without(np.delete(net.columns, rows, axis=1).T, self.size)
+                variance = variance_without(
+                    net.columns.take(np.setdiff1d(np.arange(self.size), rows), axis=1).T, self.size
+                )
                 variance[variance == 0] = 1.0
             self.size = len(rows)
         if net.components:
@@ -174,6 +178,7 @@ class _Walk:
         most = 0 if net.components else len(l1) if net.alpha == 1 else max(400, self.size)
         self.problem = Problem(net.columns, offset, sets, l1, l2, net.free & (l1 == 0), most)
         self.recent = np.zeros((2, len(net.free)))
+        self.known = Gradients(np.zeros(len(l1)), np.full(len(l1), np.inf), np.zeros(len(offset)))
         self.saturated, self.is_saturated = _saturated_loglik(sets, null.loglik), False
 
     def advance(self, penalties: Floats, tolerance: float) -> tuple[Floats, Floats, Floats]:
@@ -181,6 +186,7 @@ class _Walk:
             self.problem,
             penalties * self.size,
             self.recent,
+            self.known,
             tolerance * self.size,
             self.saturated,
             self.everyone,
@@ -236,5 +242,5 @@ def elastic_net(
     fixed = None if offset is None else finite_vector(offset, "offset", rows)
     codes = checked_strata(strata, rows)[1]
     return ElasticNet(
-        design, outcome, free=free, alpha=alpha, ties=ties, offset=fixed, strata=codes
+        design.T.copy(), outcome, free=free, alpha=alpha, ties=ties, offset=fixed, strata=codes
     )

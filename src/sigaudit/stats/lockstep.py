@@ -11,10 +11,9 @@ import numpy as np
 
 from sigaudit.cohort.outcome import Outcome, Ties
 from sigaudit.kernels.arrays import Floats, Ints
-from sigaudit.kernels.cox import standardise_sorted
 from sigaudit.kernels.risk_sets import RiskSets
 from sigaudit.stats.cox import evaluate, maximise
-from sigaudit.stats.tuning import has_fallen, risk_sets_among, variance_without
+from sigaudit.stats.tuning import has_fallen, risk_sets_among, standardise, variance_without
 
 # With few genes the curve levels off below its best, and never falls far enough to count as turned.
 _PATIENCE = 100
@@ -23,12 +22,12 @@ _PATIENCE = 100
 class FoldedGenes:
     """Patients × genes as each model sees them: standardised by its own training rows.
 
-    The last model has every row. `fold` is None if there is to be no other.
+    The last model has every row. `fold` is None if there is no other. `values` is overwritten.
     """
 
     def __init__(self, values: Floats, fold: Ints | None) -> None:
         everyone = np.arange(len(values))
-        self.standard, self.sd = standardise_sorted(values, everyone)
+        self.standard, self.sd = values, standardise(values)
         labels = [] if fold is None else np.unique(fold).tolist()
         self.rows = [*(np.flatnonzero(fold != label) for label in labels), everyone]
         variances = [variance_without(self.standard[fold == k], len(values)) for k in labels]

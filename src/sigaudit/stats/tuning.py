@@ -25,6 +25,16 @@ def risk_sets_among(
     return inner._replace(order=rows[inner.order])
 
 
+def standardise(values: Floats) -> Floats:
+    """Give each column mean 0 and variance 1 (or all 0) in place, and return its scale."""
+    values -= values[0].copy()  # That makes a constant column exactly 0.
+    values -= values.mean(axis=0)
+    scale: Floats = np.sqrt(np.einsum("ij,ij->j", values, values) / len(values))
+    scale[scale == 0] = 1.0
+    values /= scale
+    return scale
+
+
 def variance_without(absent: Floats, size: int) -> Floats:
     """The variance of standardised columns over `size` rows, once the rows `absent` are left out.
 
