@@ -3,18 +3,20 @@
 python3 start.py demo [OPTIONS]    audit a real breast cancer cohort
 python3 start.py test [OPTIONS]    run the tests
 python3 start.py lint              run ruff and mypy
+python3 start.py install           check a wheel and a git URL, outside this folder
 """
 
 import hashlib
 import os
 import subprocess
 import sys
+import tempfile
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
-PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PROGRAM = "Scripts/python.exe" if os.name == "nt" else "bin/python"
 OLDEST_PYTHON = (3, 11)
 TASKS = {
     "demo": ("demo", [["sigaudit", "demo"]]),
@@ -38,14 +40,37 @@ def install(extras: str) -> None:
     stamp.touch()
 
 
-def run(arguments: list[str], folder: Path) -> None:
-    if status := subprocess.call([PYTHON, "-m", *arguments], cwd=folder):
+def run(arguments: list[str], folder: Path, environment: Path = ENVIRONMENT) -> None:
+    if status := subprocess.call([environment / PROGRAM, "-m", *arguments], cwd=folder):
         sys.exit(status)
+
+
+def check_installs() -> None:
+    """With no extras. The git URL gives the last commit."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+
+        def there(*arguments: str) -> None:
+            run(list(arguments), folder, folder / "environment")
+
+        venv.create(folder / "environment", with_pip=True)
+        there("pip", "wheel", "--quiet", "--no-deps", str(ROOT))
+        (wheel,) = folder.glob("*.whl")
+        for number, source in enumerate((str(wheel), f"git+{ROOT.as_uri()}")):
+            there("pip", "install", "--quiet", "-c", str(ROOT / "constraints.txt"), source)
+            there("sigaudit", "simulate", "--patients", "80", "--out", f"data{number}")
+            files = (f"data{number}/{table}.csv" for table in ("expression", "clinical"))
+            options = f"--time time --event event --effort quick --out audit{number}"
+            there("sigaudit", "audit", *files, *options.split())
+            there("pip", "uninstall", "--quiet", "--yes", "sigaudit")
 
 
 def main() -> None:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("sigaudit needs Python 3.11 or later.")
+    if sys.argv[1:] == ["install"]:
+        check_installs()
+        return
     if len(sys.argv) < 2 or sys.argv[1] not in TASKS:
         sys.exit(__doc__)
     task, *options = sys.argv[1:]

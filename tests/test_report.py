@@ -4,6 +4,7 @@ from collections import Counter
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 import sigaudit as sa
@@ -91,3 +92,37 @@ def test_numbers_at_risk_add_up(result):
             curves["low"]["events"] + curves["high"]["events"]
             == numbers["cohort"]["training"]["events"]
         )
+
+
+def test_every_figure_is_available_from_python(result, tmp_path):
+    figures = result.figures()
+    assert set(figures) == {path.stem for path in result.save(tmp_path).glob("*.svg")}
+    for name in ("fragility_genes", "curves_honest"):  # These have the user's text in them.
+        figures[name].savefig(tmp_path / f"{name}.png")
+        assert (tmp_path / f"{name}.png").stat().st_size > 5000
+
+
+def test_the_full_model_on_the_page_gives_the_signatures_predictions():
+    expression, clinical = tables(effect=1.5, patients=200)
+    cohort = sa.Cohort(expression, clinical.time, clinical.event, clinical[["age", "stage"]])
+    found = sa.audit(cohort, sa.recipes.TopGenes(k=3), effort="quick", questions="optimism")
+    html, model = found.to_html(), found.signature.combined
+    section = html[html.index('id="full_model"') : html.index('id="data"')].replace("−", "-")
+    terms = re.findall(r'"row">(.*?)</th>\s*<td.*?>(.*?)</td><td.*?>(.*?)</td>', section)
+    t = [float(knot) for knot in re.search(r"knots at ([\d., ]+\d)", html)[1].split(",")]
+
+    def value(term):
+        if term.startswith("stage"):
+            return 1.0 * (clinical.stage == term.split()[1])
+        if "spline" not in term:
+            return clinical.age if term == "age" else expression[term]
+        knot, last, inner = t[int(term[-1]) - 1], t[-1], t[-2]
+        cube, s = lambda at: (clinical.age - at).clip(lower=0) ** 3, (inner - knot) / (last - inner)
+        return (cube(knot) - (1 + s) * cube(inner) + s * cube(last)) / (last - t[0]) ** 2
+
+    score = sum(float(weight) * (value(term) - float(centre)) for term, weight, centre in terms)
+    assert score.to_numpy() == pytest.approx(model.risk(cohort), abs=0.02)
+    baseline = float(re.search(r"([\d.]+) to the power", section)[1])
+    chances = model.survival(cohort, [found.to_dict()["accuracy"]["at"]])[:, 0]
+    assert baseline ** np.exp(score.to_numpy()) == pytest.approx(chances, abs=0.01)
+    assert "No: fragility was not asked" in html

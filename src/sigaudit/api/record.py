@@ -47,7 +47,8 @@ def audit_record(
         "winners": {role: won for role, model in models.items() if (won := _winner(model))},
         "clinical_model": clinical_summary(performance),
         "signature": {
-            role: _signature(models.get(role), effects) for role in ("genes", "combined")
+            role: _signature(models.get(role), effects, performance.plan.at)
+            for role in ("genes", "combined")
         },
     }
     return _record("audit", cohort, asked, [performance.plan], found)
@@ -114,12 +115,16 @@ def _winner(model: Model) -> object:
     return model.winner if isinstance(model, Won) else None
 
 
-def _signature(model: Model | None, effects: pd.DataFrame) -> Summary | None:
+def _signature(model: Model | None, effects: pd.DataFrame, at: float) -> Summary | None:
     if not isinstance(model, Signature):
         return None
     strongest_first = np.argsort(-np.abs(model.weights * model.gene_block.sd), kind="stable")
     own = effects[list(_OWN_EFFECT)].rename(columns=_OWN_EFFECT)
+    block = model.clinical_block
+    terms = zip(model.coding.labels(), block.weights, block.centres, strict=True)
     return {
+        "covariates": [dict(zip(("term", "weight", "centre"), t, strict=True)) for t in terms],
+        "baseline_survival": model.chances(np.zeros(1), [at])[0, 0],
         "genes": model.to_frame().join(own).iloc[strongest_first].reset_index().to_dict("records"),
         "cutpoint": model.cutpoint,
         "unbounded": model.is_unbounded,

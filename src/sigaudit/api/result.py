@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -15,6 +15,9 @@ from sigaudit.messages import InputError
 from sigaudit.recipes.signature_file import Signatures
 from sigaudit.report.kinds import KINDS, part, summary_text
 from sigaudit.storage import read_json, write_whole
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,6 +32,13 @@ class Result:
 
     def to_html(self) -> str:
         return self._report_files()["report.html"]
+
+    def figures(self) -> "dict[str, Figure]":
+        """The report's figures, drawn afresh by Matplotlib, under the names of their files."""
+        from sigaudit.report.page import drawings
+        from sigaudit.report.style import to_figure
+
+        return {name: to_figure(name, draw) for name, draw in drawings(self._numbers).items()}
 
     def summary(self, width: int = 88) -> str:
         return summary_text(self._numbers, width)

@@ -79,7 +79,7 @@ def _of_model(performance: Performance, role: Role, weight: Floats, case: Flags)
         _slope(score, fold, outcome) for score, fold in zip(scores, performance.folds, strict=True)
     ]
     coef, se = np.array([pair for pair in slopes if pair[1] > 0]).reshape(-1, 2).T
-    # Only a signature's score is a log hazard. The variance is doubled, as for C.
+    # Only a signature's score is a log hazard. The variance is doubled for selection.
     has_slope = len(known) and len(coef)
     interval = normal_interval(coef.mean(), math.sqrt(2 * np.mean(se**2))) if has_slope else None
     return {

@@ -29,9 +29,9 @@ def added_value(performance: Performance) -> Summary | None:
     def shuffle(outcome: Outcome, rng: np.random.Generator) -> Outcome:
         return shuffle_given(outcome, log_hazard, rng)
 
-    def measure(runs: list[Prevalidation], outcome: Outcome) -> tuple[float]:
-        sets = outcome.risk_sets(plan.recipe.ties)
-        return (float(np.mean([adjusted_z(run.score, design, sets) for run in runs])),)
+    def measure(run: Prevalidation, outcome: Outcome) -> tuple[float, float]:
+        z = adjusted_z(run.score, design, outcome.risk_sets(plan.recipe.ties))
+        return z, z
 
     permutations = permute(plan, "added value", shuffle, measure)
     test, gain = permutations.summary(), performance.gain()

@@ -34,10 +34,16 @@ def compare_recipes(performances: list[Performance]) -> Summary:
     def folds_of(recipe: int, role: Role) -> list[Concordance]:
         return [performances[recipe].results.records[key].concordance[role] for key in keys]
 
-    def difference(one: list[Concordance], other: list[Concordance]) -> Interval:
+    def difference(
+        one: list[Concordance], other: list[Concordance], floor: float = 0.0
+    ) -> Interval:
         gaps = np.array([a.value - b.value for a, b in zip(one, other, strict=True) if a.pairs])
         gap = pooled_c(one) - pooled_c(other)
-        return cross_validation_interval(gap, gaps, first.plan.effort.folds)
+        return cross_validation_interval(gap, gaps, first.plan.effort.folds, floor)
+
+    def between(one: int, other: int, role: Role) -> Interval:
+        floor = performances[one].apparent[role].se_against(performances[other].apparent[role])
+        return difference(folds_of(one, role), folds_of(other, role), floor)
 
     comparisons: Summary = {"genes": None, "combined": None}
     for role in roles:
@@ -46,7 +52,7 @@ def compare_recipes(performances: list[Performance]) -> Summary:
         picked = [picks.records[key][role] for key in keys]
         nested = [folds[recipe][place] for place, recipe in enumerate(picked)]
         claimed, honest = pooled_c(folds[ranking[0]]), pooled_c(nested)
-        lead = difference(folds[ranking[0]], folds[ranking[1]])
+        lead = between(ranking[0], ranking[1], role)
         sentence = winner_sentence(labels[ranking[0]], labels[ranking[1]], lead, claimed, honest)
         comparisons[role] = {
             "summary": withheld or sentence,
@@ -59,7 +65,7 @@ def compare_recipes(performances: list[Performance]) -> Summary:
                 {
                     "first": labels[a],
                     "second": labels[b],
-                    **difference(folds[a], folds[b])._asdict(),
+                    **between(a, b, role)._asdict(),
                 }
                 for a, b in combinations(ranking, 2)
             ],

@@ -31,6 +31,9 @@ from sigaudit.stats.intervals import Interval, cross_validation_interval
 
 RecordT = TypeVar("RecordT")
 
+# The least that keeps the coverage of these two intervals in simulation (docs/methods.md).
+C_WIDENING, GAIN_WIDENING = 1.75, 1.4
+
 
 @dataclass(frozen=True)
 class FoldRecord:
@@ -118,14 +121,16 @@ class Performance:
 
     def honest(self, role: Role) -> Interval:
         return self._interval(
-            self._pooled(role), self._by_fold(role), self.apparent[role].se
+            self._pooled(role), self._by_fold(role), self.apparent[role].se, C_WIDENING
         ).within(0.0, 1.0)
 
     def gain(self) -> Interval:
         """What the genes add to the honest C of the clinical model, fold by fold."""
         by_fold = self._by_fold("combined") - self._by_fold("clinical")
         se = self.apparent["combined"].se_against(self.apparent["clinical"])
-        return self._interval(self._pooled("combined") - self._pooled("clinical"), by_fold, se)
+        return self._interval(
+            self._pooled("combined") - self._pooled("clinical"), by_fold, se, GAIN_WIDENING
+        )
 
     def always_empty(self, role: Role) -> bool:
         return {record.genes[role] for record in self.results.records.values()} == {0}
@@ -176,5 +181,5 @@ class Performance:
         folds = (record.concordance[role] for record in self.results.records.values())
         return np.array([fold.value for fold in folds if fold.pairs])
 
-    def _interval(self, value: float, by_fold: Floats, frozen_se: float) -> Interval:
-        return cross_validation_interval(value, by_fold, self.plan.effort.folds, frozen_se)
+    def _interval(self, value: float, by_fold: Floats, se: float, widening: float) -> Interval:
+        return cross_validation_interval(value, by_fold, self.plan.effort.folds, se, widening)

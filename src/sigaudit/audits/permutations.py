@@ -14,6 +14,7 @@ from sigaudit.runner.runner import Key, Results
 from sigaudit.stats.permutation import PermutationTest, sequential_test
 
 OBSERVED: Key = (0,)
+_PROMISING_Z = 1.0
 
 
 @dataclass(frozen=True)
@@ -67,18 +68,26 @@ def permute(
     plan: Plan,
     stage: str,
     shuffle: Callable[[Outcome, np.random.Generator], Outcome],
-    measure: Callable[[list[Prevalidation], Outcome], tuple[float, ...]],
+    measure: Callable[[Prevalidation, Outcome], tuple[float, ...]],
 ) -> Permutations:
-    """Shuffle, then draw folds. The real outcomes go through the very same steps, unshuffled."""
+    """Shuffle, then draw folds. The real outcomes go through the very same steps, unshuffled.
+
+    `measure` gives a rough z, and then the statistics. One cross-validation leaves much to the luck
+    of its folds, so more are averaged for as long as z is promising. That rule is the same for real
+    and shuffled outcomes, which keeps the test exact, and most shuffles need only one.
+    """
     cohort, recipe, effort = plan.cohort.without_covariates(), plan.recipe, plan.effort
 
     def trial(key: Key, rng: np.random.Generator) -> Draw:
         outcome = cohort.outcome if key == OBSERVED else shuffle(cohort.outcome, rng)
-        runs = [
-            prevalidate(recipe, cohort.with_outcome(outcome), effort.permutation_folds, rng)
-            for _ in range(effort.permutation_repeats)
-        ]
-        return Draw(measure(runs, outcome), outcome, runs[0].high_risk)
+        measured = []
+        for _ in range(effort.permutation_repeats):
+            run = prevalidate(recipe, cohort.with_outcome(outcome), effort.permutation_folds, rng)
+            measured.append(measure(run, outcome))
+            z, *statistics = np.mean(measured, axis=0).tolist()
+            if not z > _PROMISING_Z:
+                break
+        return Draw(tuple(statistics), outcome, run.high_risk)
 
     results = plan.runner.run(
         stage,

@@ -22,15 +22,15 @@ class Effort:
     repeats: int
     permutations: int
     permutation_folds: int
-    permutation_repeats: int
+    permutation_repeats: int  # at most
     chance_shuffles: int  # for what is shown beside chance, but not tested against it
     splits: int
 
 
 EFFORTS = {
     "quick": Effort(5, 2, 39, 5, 1, 10, 10),
-    "standard": Effort(10, 5, 199, 5, 1, 20, 30),
-    "thorough": Effort(10, 10, 999, 5, 2, 50, 100),
+    "standard": Effort(10, 5, 199, 5, 5, 20, 30),
+    "thorough": Effort(10, 10, 999, 5, 10, 50, 100),
 }
 
 

@@ -39,9 +39,11 @@ def signal(performance: Performance) -> Summary:
     }
 
 
-def _measure(runs: list[Prevalidation], outcome: Outcome) -> tuple[float, float]:
-    logrank = np.mean([compare_groups(run.high_risk, outcome).z for run in runs])
-    return pooled_c(fold for run in runs for fold in run.folds), float(logrank)
+def _measure(run: Prevalidation, outcome: Outcome) -> tuple[float, float, float]:
+    c, folds = pooled_c(run.folds), [fold for fold in run.folds if fold.pairs]
+    spread = float(np.linalg.norm([fold.se * fold.pairs for fold in folds]))
+    excess = (c - 0.5) * sum(fold.pairs for fold in folds)
+    return excess / spread if spread else excess, c, compare_groups(run.high_risk, outcome).z
 
 
 def _curves(performance: Performance, permutations: Permutations) -> Summary:

@@ -40,6 +40,17 @@ class ClinicalCoding:
     def column_names(self) -> list[str]:
         return [f"clinical_{term.name}_{k + 1}" for term in self.terms for k in range(term.width)]
 
+    def labels(self) -> list[str]:
+        """For a reader, where `column_names` is for a program."""
+        labels = []
+        for term in self.terms:
+            if isinstance(term, Curve):
+                bends = (f"{term.name}, spline term {k}" for k in range(1, term.width))
+                labels += [term.name, *bends]
+            else:
+                labels += [f"{term.name}: {contrast.label}" for contrast in term.contrasts()]
+        return labels
+
     def spans(self) -> list[tuple[Term, slice]]:
         """Each term with its columns."""
         ends = np.cumsum([term.width for term in self.terms], dtype=int)

@@ -6,14 +6,18 @@ from sigaudit import messages
 from sigaudit.report import names, text
 from sigaudit.report.kinds import completed, part
 from sigaudit.report.names import Numbers
-from sigaudit.report.style import to_svg
+from sigaudit.report.style import Drawings, to_svg
 from sigaudit.report.tables import to_csv
+
+
+def drawings(results: Numbers) -> Drawings:
+    kind = results["kind"]
+    return part(kind, "figures").figures(completed(results)) if part(kind).FIGURES else {}
 
 
 def report_files(results: Numbers) -> dict[str, str]:
     kind, results = results["kind"], completed(results)
-    drawings = part(kind, "figures").figures(results) if part(kind).FIGURES else {}
-    figures = {name: to_svg(name, draw) for name, draw in drawings.items()}
+    figures = {name: to_svg(name, draw) for name, draw in drawings(results).items()}
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("sigaudit.report"),
         autoescape=True,

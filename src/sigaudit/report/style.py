@@ -3,7 +3,8 @@
 import io
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeAlias
 
 import matplotlib.style
@@ -64,16 +65,28 @@ def log_ticks(axis: Axis) -> None:
     axis.set_minor_locator(NullLocator())
 
 
-def to_svg(name: str, draw: Callable[[], Axes]) -> str:
+@contextmanager
+def _drawn(name: str, draw: Callable[[], Axes]) -> Iterator[Figure]:
     # The salt makes ids the same on every run, and different in every figure of a page.
     with (
         matplotlib.style.context(["default", {**_STYLE, "svg.hashsalt": name}]),
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", "Glyph .* missing")  # The browser's fonts draw the text.
-        figure, out = draw().figure, io.StringIO()
+        figure = draw().figure
         assert isinstance(figure, Figure)
-        metadata = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+        yield figure
+
+
+def to_figure(name: str, draw: Callable[[], Axes]) -> Figure:
+    with _drawn(name, draw) as figure:
+        figure.draw_without_rendering()  # Ticks are made late, and must be made in this style.
+        return figure
+
+
+def to_svg(name: str, draw: Callable[[], Axes]) -> str:
+    out, metadata = io.StringIO(), dict.fromkeys(("Date", "Creator", "Format", "Type"))
+    with _drawn(name, draw) as figure:
         figure.savefig(out, format="svg", metadata=metadata, dpi=200)
     svg = out.getvalue()
     return re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])

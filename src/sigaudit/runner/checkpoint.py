@@ -49,9 +49,8 @@ class Checkpoint:
         self._known: dict[tuple[int, str], dict[Any, Any]] = {}
         with suppress(OSError), self.path.open("r+b") as file:
             whole = 0
-            with suppress(
-                Exception
-            ):  # Whatever is wrong with an entry, it and the rest are redone.
+            # Whatever is wrong with an entry, it and the rest are redone.
+            with suppress(Exception):
                 while True:
                     length, checksum = _HEAD.unpack(file.read(_HEAD.size))
                     if zlib.crc32(data := file.read(length)) != checksum:

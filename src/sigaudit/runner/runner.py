@@ -98,9 +98,8 @@ class Runner:
             finished = self._map(attempt, wanted)
             for key in keys:
                 result = known[key] if key in known else next(finished)
-                if isinstance(
-                    result, Failure
-                ):  # It is tried again next time: the disk may be full.
+                if isinstance(result, Failure):
+                    # It is not kept, and so is tried again: the disk may have been full.
                     results.failures.append(result)
                 else:
                     results.records[key] = result

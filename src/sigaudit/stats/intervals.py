@@ -30,9 +30,9 @@ def normal_interval(value: float, se: float) -> Interval:
 
 
 def cross_validation_interval(
-    value: float, by_fold: Floats, folds: int, frozen_se: float = 0.0
+    value: float, by_fold: Floats, folds: int, frozen_se: float = 0.0, widening: float = 2.0
 ) -> Interval:
-    """Twice the corrected resampled variance (docs/methods.md, "Intervals").
+    """The corrected resampled variance, times `widening` (docs/methods.md, "Intervals").
 
     Folds share most of their training patients, so their plain spread understates the error. Folds
     that keep no gene have no spread at all, so the error of the final model's score on these
@@ -41,6 +41,6 @@ def cross_validation_interval(
     runs = len(by_fold)
     if runs < 2 or np.ptp(by_fold) == 0:
         return Interval(value, math.nan, math.nan)
-    variance = 2.0 * max(by_fold.var(ddof=1) * (1 / runs + 1 / (folds - 1)), frozen_se**2)
+    variance = widening * max(by_fold.var(ddof=1) * (1 / runs + 1 / (folds - 1)), frozen_se**2)
     margin = float(stdtrit(runs - 1, 0.975)) * math.sqrt(variance)
     return Interval(value, value - margin, value + margin)
