@@ -146,7 +146,9 @@ def markdown(means):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--share", type=float, default=1.0, help="of each design's cohorts")
+    parser.add_argument(
+        "--share", type=float, default=1.0, help="of each design's cohorts; may pass 1"
+    )
     parser.add_argument("--rows", type=Path, default=Path("calibration.jsonl"))
     options = parser.parse_args()
     options.rows.touch()

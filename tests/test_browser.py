@@ -14,7 +14,8 @@ pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH
 
 SMALLEST_TEXT = """Math.min(...[...document.querySelectorAll('p, td, th, li, svg text')]
     .filter(e => e.checkVisibility() && e.textContent.trim())
-    .map(e => parseFloat(getComputedStyle(e).fontSize) * (e.ownerSVGElement?.getScreenCTM().a ?? 1)))"""
+    .map(e => parseFloat(getComputedStyle(e).fontSize)
+        * (e.ownerSVGElement?.getScreenCTM().a ?? 1)))"""
 RIGHT_EDGE = """Math.max(...[...document.querySelectorAll('p, table, figure')]
     .map(e => e.getBoundingClientRect().right))"""
 

@@ -1,4 +1,4 @@
-"""The calibration suite in small. Its bounds are its targets, with Monte Carlo error allowed for."""
+"""The calibration suite in small. Its bounds are its targets, plus Monte Carlo error."""
 
 import pytest
 from scipy.stats import binom

@@ -21,7 +21,7 @@ def blocks(page):
 
 def commands(block):
     lines = (shlex.split(line, comments=True) for line in block.replace("\\\n", " ").splitlines())
-    return [words[1:] for words in lines if words[:1] == ["sigaudit"]]
+    return [words[1:] for words in lines if words[:1] == ["sigaudit"] and "..." not in words]
 
 
 def follow(page):

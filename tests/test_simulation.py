@@ -110,7 +110,7 @@ def test_outcomes_on_a_real_matrix_follow_its_real_genes(tmp_path):
 def test_impossible_settings_get_a_message(tmp_path, capsys, arguments, message):
     assert main([*arguments.split(), "--out", str(tmp_path / "out")]) == 2
     assert message in capsys.readouterr().err
-    assert not (tmp_path / "out").exists()
+    assert {path.name for path in tmp_path.glob("out/*")} <= {".checkpoint"}
 
 
 def test_the_optimism_study_agrees_with_an_independent_pilot(tmp_path):

@@ -12,6 +12,7 @@ from sigaudit.stats.genes import survey_genes
 from sigaudit.stats.global_test import global_z, inner_products
 from sigaudit.stats.sam import Scorer, analyse
 
+from calibration_designs import Design, draw
 from cohorts import random_survival, simulated
 from oracles import FOLDER, TIED
 
@@ -121,3 +122,11 @@ def test_the_global_test_sees_genes_that_echo_a_covariate_only_without_it():
     assert sum(test["alone"]["p"] <= 0.05 for test in found) >= 90
     assert sum(test["adjusted"]["p"] <= 0.05 for test in found) <= 11
     assert np.mean([test["adjusted"]["z"] for test in found]) == pytest.approx(0, abs=0.35)
+
+
+def test_the_global_test_does_not_blame_the_genes_for_a_clinical_effect_that_fades():
+    design = Design("fading", 0, echo="age", twist="fading")
+    cohorts = (draw(design, np.random.default_rng(seed))[0] for seed in range(40))
+    found = [global_tests(cohort, 39, Runner(0, 1))["adjusted"] for cohort in cohorts]
+    ours, usual = (sum(test[p] <= 0.05 for test in found) for p in ("p", "p_normal"))
+    assert ours <= 7 < usual  # A true rate of 5% gives more once in a thousand times.

@@ -58,7 +58,9 @@ def alone():
             for verb, arguments in COMMANDS.items():
                 label = f"`sigaudit {verb}`" + ", quick" * ("quick" in arguments)
                 times.setdefault(label, []).append(
-                    command(f"{verb} {arguments} --out {verb} --overwrite")
+                    command(
+                        f"{verb} {arguments}" + f" --out {verb} --overwrite" * (verb != "inspect")
+                    )
                 )
             for label, job in functions(read(), read("new_")).items():
                 with threadpool_limits(1):

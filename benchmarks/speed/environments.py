@@ -48,7 +48,7 @@ class Peers:
         self.programs = programs
 
     def run(self, peer, key, folder, shape):
-        """Seconds and the answer, which is None if it was stopped. None if there is no such peer."""
+        """Seconds and the answer, which is None if it was stopped. None without this peer."""
         if not (program := self.programs.get(peer) or installed(peer)):
             return None
         script = HERE / ("peers.R" if "Rscript" in str(program) else "peers.py")

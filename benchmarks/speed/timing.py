@@ -5,7 +5,7 @@ import time
 
 
 def timed(job, once=False):
-    """Seconds, and the answer. After a first run, the median of a second's worth, three at least."""
+    """Seconds, and the answer. After a first run, the median of at least three and one second."""
     seconds = []
     while len(seconds) < 4 or sum(seconds[1:]) < 1:
         start = time.perf_counter()

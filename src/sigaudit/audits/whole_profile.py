@@ -43,7 +43,12 @@ def global_tests(cohort: Cohort, permutations: int, runner: Runner) -> Summary |
 def _global_test(
     stage: str, gram: Floats, clinical: Floats, outcome: Outcome, most: int, runner: Runner
 ) -> Summary:
-    z = global_z(gram, clinical, outcome)
+    z = observed = global_z(gram, clinical, outcome)
+    if clinical.shape[1] and z:
+        # With many genes, the diagonal weighs each patient's own squared residual, and would take
+        # any lack of fit in the clinical model for an effect of the genes.
+        gram = gram - np.diag(np.diag(gram))
+        observed = global_z(gram, clinical, outcome)
     log_hazard = clinical @ maximise(clinical, outcome.risk_sets("breslow")).coef
 
     def trial(key: Key, rng: np.random.Generator) -> list[float]:
@@ -51,7 +56,7 @@ def _global_test(
         return [global_z(gram, clinical, shuffle_given(outcome, log_hazard, rng)) for _ in shuffles]
 
     def test(results: Results[list[float]]) -> PermutationTest:
-        return sequential_test(z, np.concatenate([[], *results.records.values()]), most)
+        return sequential_test(observed, np.concatenate([[], *results.records.values()]), most)
 
     keys = [(first,) for first in range(0, most, _SHUFFLES_A_TRIAL)]
     found = test(runner.run(stage, trial, keys, enough=lambda so_far: test(so_far).settled))

@@ -7,7 +7,7 @@ from pathlib import Path
 from sigaudit.cohort.provenance import InputFile, Note, left_out
 from sigaudit.kernels.arrays import Floats
 from sigaudit.messages import InputError, counted
-from sigaudit.readers.clinical import ClinicalTable
+from sigaudit.readers.clinical import ClinicalTable, MissingColumnError
 from sigaudit.readers.expression import Axis, ExpressionTable
 from sigaudit.readers.formats import open_source
 from sigaudit.readers.id_columns import find_link
@@ -56,7 +56,10 @@ def join_sources(
         measured = part.expression()
         (axis, table), id_column = divide(measured, options, known_genes, notes), 0
         if options.columns and len(table.names) == 1:
-            raise InputError(f"{first.name!r} has expression only. Name a clinical file after it.")
+            raise MissingColumnError(
+                f"{first.name!r} has expression only. Name a clinical file after it.",
+                options.columns[0],
+            )
         used, joined = list(map(table.position, options.columns)), ""
     else:
         assert described.clinical is not None

@@ -29,7 +29,7 @@ def global_z(gram: Floats, clinical: Floats, outcome: Outcome) -> float:
     fit = maximise(clinical, sets)
     hazards = evaluate(clinical @ fit.coef, sets)[1]
     gram = gram.take(sets.order, axis=0).take(sets.order, axis=1)
-    size = float(np.trace(gram))
+    size = float(np.linalg.norm(gram))
     given = np.ascontiguousarray(clinical[sets.order][:, fit.status == FINITE])
     if given.shape[1]:
         # The genes' residuals on the covariates, in the metric of the Cox information A'A.

@@ -130,7 +130,7 @@ def _scale_cautions(shift: Summary) -> list[str]:
         f"its genes' means lie typically {shift['location']:.2g} training standard deviations away"
     )
     if shift["scale"] is not None:
-        text += f", and their spread is {shift['scale']:.2g} times as large"
+        text += f", and their spread is {shift['scale']:.2f} times as large"
     if shift["location"] > _FAR or not 1 / _OTHER_SCALE < (shift["scale"] or 1.0) < _OTHER_SCALE:
         raise InputError(
             f"The data are not on the signature's scale: {text}. Check --transform. For another "
