@@ -36,6 +36,8 @@ def simulated(patients, genes, tied=False, effect=0.2, seed=0):
     time = np.minimum(death, follow_up)
     clinical = pd.DataFrame(z).add_prefix("z")
     clinical = clinical.assign(time=np.ceil(time * 10) / 10 if tied else time)
+    # Times within rounding of each other are tied here once, and not by some programs only.
+    clinical["time"] = sa.Cohort(x[:, :1], clinical.time, death < follow_up).time
     name = f"{patients:,} × {genes:,}" + ", tied" * tied
     return Data(name, x, clinical.assign(event=1 * (death < follow_up)))
 

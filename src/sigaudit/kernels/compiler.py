@@ -55,6 +55,13 @@ def inner_kernel(function: Callable[P, R]) -> Callable[P, R]:
     return _compiled(function, {**_OPTIONS, "_nrt": False})
 
 
+def inlined(function: Callable[P, R]) -> Callable[P, R]:
+    """A part of one kernel. Left apart, it is optimised once alone and once in its caller, and the
+    two can round differently: a fresh run would use the first, and a cached run the second.
+    """
+    return _compiled(function, {**_OPTIONS, "inline": "always"})
+
+
 def _compiled(function: Callable[P, R], options: dict[str, object]) -> Callable[P, R]:
     # Numba names a cache file after the function and checks only that function's own source file.
     # With a digest of every kernel in the name, a change to a callee elsewhere is noticed too.

@@ -7,11 +7,11 @@ import numpy as np
 from sigaudit.kernels import tolerances
 from sigaudit.kernels.algebra import add_multiple, cholesky_extend, cholesky_solve, dot
 from sigaudit.kernels.arrays import Floats
-from sigaudit.kernels.compiler import inner_kernel, kernel
+from sigaudit.kernels.compiler import inlined, kernel
 from sigaudit.kernels.exponential import vector_exp
 
 
-@inner_kernel
+@inlined
 def _digamma_and_trigamma(x: float) -> tuple[float, float]:
     """By their recurrences up to 20, where the asymptotic series are exact to rounding."""
     first = second = 0.0
@@ -23,7 +23,7 @@ def _digamma_and_trigamma(x: float) -> tuple[float, float]:
     return first, second
 
 
-@inner_kernel
+@inlined
 def _half_gain(design: Floats, point: Floats, weights: Floats) -> float:
     """The objective at (shape, coefficients). Fills in the softmax weights of its derivatives."""
     if not point[0] > 0.0:
