@@ -127,7 +127,10 @@ def markdown(means):
         "|---" * 8 + "|",
     ]
     for name, row in means.iterrows():
-        errors = " / ".join(f"{row[e]:+.2f}" for e in ("apparent", "leaky", "bootstrap", "plus"))
+        errors = " / ".join(
+            f"{row[e]:+.2f}".replace("+nan", "–")
+            for e in ("apparent", "leaky", "bootstrap", "plus")
+        )
         cells = [
             name,
             f"{row['cohorts']:,.0f}",
