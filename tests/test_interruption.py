@@ -35,7 +35,7 @@ def interrupt_at(stage, done):
 @pytest.fixture
 def attempts(monkeypatch):
     made, attempt = [], runner._attempt
-    monkeypatch.setattr(runner, "_attempt", lambda *a: made.append(a[1]) or attempt(*a))
+    monkeypatch.setattr(runner, "_attempt", lambda *a: made.append(a[1].label) or attempt(*a))
     return made
 
 

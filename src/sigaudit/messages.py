@@ -1,10 +1,18 @@
-"""The one exception that users are meant to see, and the wording that messages share."""
+"""The exceptions that users are meant to see, and the wording that messages share."""
 
 from collections.abc import Iterable
 
 
 class InputError(ValueError):
     """Bad data or settings. The message names the cause and, where there is one, the remedy."""
+
+
+class RebuildError(InputError):
+    """No model can be built on these patients, for a reason that is no fault of sigaudit's.
+
+    That is too few events, a fit that does not converge, or an error in the user's own code. Inside
+    a trial it is counted as a failure. Any other exception stops the run.
+    """
 
 
 def examples(values: Iterable[object], limit: int = 5) -> str:

@@ -10,6 +10,7 @@ from sigaudit.api.record import comparison_record
 from sigaudit.api.result import Comparison
 from sigaudit.api.running import running
 from sigaudit.api.settings import AuditSettings
+from sigaudit.audits import stages
 from sigaudit.audits.compare import compare_recipes
 from sigaudit.audits.performance import Performance
 from sigaudit.cohort.cohort import Cohort
@@ -49,7 +50,7 @@ def compare(
 
     def show(label: str, state: Progress) -> None:
         if progress is not None:
-            own = state.stage == "cross-validation"
+            own = state.stage == stages.CROSS_VALIDATION.label
             progress(replace(state, stage=f"{state.stage} of {label}") if own else state)
 
     cohort, how = analysed(cohort), (settings.seed, jobs, progress, scheduler, checkpoint)

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from sigaudit.audits import stages
 from sigaudit.audits.clinical import overfitted
 from sigaudit.audits.performance import Performance
 from sigaudit.audits.permutations import permute
@@ -33,7 +34,7 @@ def added_value(performance: Performance) -> Summary | None:
         z = adjusted_z(run.score, design, outcome.risk_sets(plan.recipe.ties))
         return z, z
 
-    permutations = permute(plan, "added value", shuffle, measure)
+    permutations = permute(plan, stages.ADDED_VALUE, shuffle, measure)
     test, gain = permutations.summary(), performance.gain()
     evidence = Evidence(
         p=test["p"],

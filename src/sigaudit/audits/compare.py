@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from sigaudit.audits import stages
 from sigaudit.audits.performance import Performance
 from sigaudit.audits.plan import Role, Summary, gene_count
 from sigaudit.audits.verdicts import too_many_failures, winner_sentence
@@ -26,7 +27,7 @@ def compare_recipes(performances: list[Performance]) -> Summary:
         cohorts = {"genes": training.without_covariates(), "combined": training}
         return {role: chooser.winner(cohorts[role], rng) for role in roles}
 
-    picks = first.over_folds("picking the winner", pick)
+    picks = first.over_folds(stages.PICKING_THE_WINNER, pick)
     every_run: list[Results[Any]] = [picks, *(performance.results for performance in performances)]
     keys = [key for key in picks.records if all(key in run.records for run in every_run)]
     withheld = next(filter(None, map(too_many_failures, every_run)), None)

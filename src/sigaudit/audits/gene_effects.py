@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
+from sigaudit.audits import stages
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Ties
 from sigaudit.kernels.arrays import Floats
@@ -76,7 +77,7 @@ def _share_that_survives(
         return np.where(np.isnan(by_rank[1]), 0.0, by_rank)
 
     keys = [(repeat, fold) for repeat in range(_REPEATS) for fold in range(_FOLDS)]
-    results = runner.run("resampling patients", trial, keys)
+    results = runner.run(stages.RESAMPLING, trial, keys)
     if results.failures:
         raise InputError(f"Resampling failed: {results.failures[0].message}")
     totals = np.pad(np.cumsum(sum(results.records.values()), axis=1), ((0, 0), (1, 0)))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sigaudit.audits import stages
 from sigaudit.audits.performance import Performance, concordances
 from sigaudit.audits.plan import Role, Summary, build_models
 from sigaudit.runner.runner import Key
@@ -21,7 +22,7 @@ def leave_one_group_out(performance: Performance) -> Summary | None:
 
     codes = np.unique(group).tolist()
     records = plan.runner.run(
-        "leaving out each group", trial, [(c,) for c in codes if len(codes) > 1]
+        stages.LEAVING_OUT_GROUPS, trial, [(c,) for c in codes if len(codes) > 1]
     ).records
     rows = [
         {

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sigaudit.audits import stages
 from sigaudit.audits.explained import block_scores, honest_rho2
 from sigaudit.audits.performance import Performance, concordances
 from sigaudit.audits.plan import Models, Role, Summary
@@ -57,7 +58,7 @@ def _leaky_concordance(performance: Performance) -> dict[Role, float]:
                 models[role] = refitted
         return concordances(models, test)
 
-    records = performance.over_folds("leaky cross-validation", task).records.values()
+    records = performance.over_folds(stages.LEAKY_CROSS_VALIDATION, task).records.values()
     return {role: pooled_c(r[role] for r in records if role in r) for role in chosen}
 
 
@@ -80,7 +81,7 @@ def _shuffled_rho2(performance: Performance) -> Summary | None:
         return honest_rho2(scores, shuffled.outcome, plan.recipe.ties).get("genes")
 
     keys = [(number,) for number in range(plan.effort.chance_shuffles)]
-    records = plan.runner.run("rho² by chance", trial, keys).records
+    records = plan.runner.run(stages.RHO2_BY_CHANCE, trial, keys).records
     values = [value for value in records.values() if value is not None]
     if not values:
         return None

@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 
 import numpy as np
 
+from sigaudit.audits import stages
 from sigaudit.audits.explained import apparent_rho2, block_scores, honest_rho2
 from sigaudit.audits.plan import (
     ROLES,
@@ -25,6 +26,7 @@ from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.recipes.recipe import Recipe
 from sigaudit.recipes.signature import Signature, risk_of
 from sigaudit.runner.runner import Key, Results
+from sigaudit.runner.stage import Stage
 from sigaudit.sampling.folds import hold_out, stratified_folds
 from sigaudit.stats.concordance import Concordance, harrell_c, pooled_c
 from sigaudit.stats.intervals import Interval, cross_validation_interval
@@ -91,10 +93,12 @@ class Performance:
             )
             for repeat in range(plan.effort.repeats)
         ]
-        self.results = self.over_folds("cross-validation", partial(rebuild, plan.recipe, plan.at))
+        self.results = self.over_folds(
+            stages.CROSS_VALIDATION, partial(rebuild, plan.recipe, plan.at)
+        )
 
     def over_folds(
-        self, stage: str, task: Callable[[Cohort, Cohort, np.random.Generator], RecordT]
+        self, stage: Stage, task: Callable[[Cohort, Cohort, np.random.Generator], RecordT]
     ) -> Results[RecordT]:
         """Run `task(training, test, rng)` on every fold. Keys are (repeat, fold)."""
         cohort, folds, effort = self.plan.cohort, self.folds, self.plan.effort

@@ -11,6 +11,7 @@ from sigaudit.audits.scoring import Prevalidation, prevalidate
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.runner.runner import Key, Results
+from sigaudit.runner.stage import Stage
 from sigaudit.stats.permutation import PermutationTest, sequential_test
 
 OBSERVED: Key = (0,)
@@ -66,7 +67,7 @@ class Permutations:
 
 def permute(
     plan: Plan,
-    stage: str,
+    stage: Stage,
     shuffle: Callable[[Outcome, np.random.Generator], Outcome],
     measure: Callable[[Prevalidation, Outcome], tuple[float, ...]],
 ) -> Permutations:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sigaudit.audits import stages
 from sigaudit.audits.performance import Performance
 from sigaudit.audits.permutations import OBSERVED, Permutations, permute
 from sigaudit.audits.plan import Summary
@@ -20,7 +21,7 @@ _CONCORDANCE, _LOGRANK = 0, 1
 
 def signal(performance: Performance) -> Summary:
     plan = performance.plan
-    permutations = permute(plan, "signal", shuffle, _measure)
+    permutations = permute(plan, stages.SIGNAL, shuffle, _measure)
     test = permutations.summary(_CONCORDANCE)
     evidence = Evidence(
         p=test["p"],
@@ -61,7 +62,7 @@ def _curves(performance: Performance, permutations: Permutations) -> Summary:
         )
 
     keys = [(number,) for number in range(plan.effort.chance_shuffles)]
-    records = list(plan.runner.run("curves by chance", trial, keys).records.values())
+    records = list(plan.runner.run(stages.CURVES_BY_CHANCE, trial, keys).records.values())
     if records:
         # A rebuild that keeps no gene has no groups to draw, and would not have been published.
         divided = [record for record in records if record["logrank_p"] is not None]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy.special import ndtr
 
+from sigaudit.audits import stages
 from sigaudit.audits.plan import Summary
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Outcome
@@ -12,6 +13,7 @@ from sigaudit.kernels.arrays import Floats
 from sigaudit.messages import InputError
 from sigaudit.recipes.training import Training
 from sigaudit.runner.runner import Key, Results, Runner
+from sigaudit.runner.stage import Stage
 from sigaudit.sampling.shuffles import permutation, shuffle_given
 from sigaudit.stats.cox import maximise
 from sigaudit.stats.genes import GeneSurvey
@@ -31,17 +33,17 @@ def global_tests(cohort: Cohort, permutations: int, runner: Runner) -> Summary |
     training = Training(cohort)
     gram, clinical = inner_products(training.survey), training.clinical
 
-    def test(stage: str, given: Floats) -> Summary:
+    def test(stage: Stage, given: Floats) -> Summary:
         return _global_test(stage, gram, given, cohort.outcome, permutations, runner)
 
     return {
-        "alone": test("global test", clinical[:, :0]),
-        "adjusted": test("adjusted global test", clinical) if clinical.shape[1] else None,
+        "alone": test(stages.GLOBAL_TEST, clinical[:, :0]),
+        "adjusted": test(stages.ADJUSTED_GLOBAL_TEST, clinical) if clinical.shape[1] else None,
     }
 
 
 def _global_test(
-    stage: str, gram: Floats, clinical: Floats, outcome: Outcome, most: int, runner: Runner
+    stage: Stage, gram: Floats, clinical: Floats, outcome: Outcome, most: int, runner: Runner
 ) -> Summary:
     z = observed = global_z(gram, clinical, outcome)
     if clinical.shape[1] and z:
@@ -79,14 +81,16 @@ def sam(
     def batch(first: int, count: int) -> Floats:
         # Each shuffle has its own stream, so that the size of a batch changes none of them.
         numbers = range(first, min(first + count, permutations))
-        shuffles = [permutation(outcome, runner.rng("SAM", (number,))) for number in numbers]
+        shuffles = [
+            permutation(outcome, runner.rng(stages.SAM.stream, (number,))) for number in numbers
+        ]
         return scorer.sorted_scores(np.array(shuffles))
 
     def sweep(task: Callable[[Floats], tuple[Floats, ...]]) -> Iterator[tuple[Floats, ...]]:
         keys = [(first,) for first in range(0, permutations, size)]
         for start in range(0, len(keys), _BATCHES_IN_HAND):
             some = keys[start : start + _BATCHES_IN_HAND]
-            results = runner.run("SAM", lambda key, _: task(batch(key[0], size)), some)
+            results = runner.run(stages.SAM, lambda key, _: task(batch(key[0], size)), some)
             if results.failures:
                 raise InputError(f"SAM failed: {results.failures[0].message}")
             yield from results.records.values()

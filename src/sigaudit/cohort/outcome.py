@@ -12,7 +12,7 @@ from sigaudit.cohort.values import as_cells, finite_vector, frozen
 from sigaudit.kernels import tolerances
 from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.kernels.risk_sets import RiskSets, group_by_event_time
-from sigaudit.messages import InputError, counted
+from sigaudit.messages import InputError, RebuildError, counted
 
 MOST_GROUPS = 200
 Ties: TypeAlias = Literal["efron", "breslow"]
@@ -91,7 +91,7 @@ class Outcome:
     def require_events(self, needed: int = 1, purpose: str = "this analysis") -> None:
         if self.events < needed:
             found = counted(self.events, "event") if self.events else "no events"
-            raise InputError(
+            raise RebuildError(
                 f"The {len(self):,} patients have {found}, and {purpose} needs at least {needed}."
             )
 

@@ -14,7 +14,7 @@ from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Floats
-from sigaudit.messages import InputError
+from sigaudit.messages import InputError, RebuildError
 from sigaudit.recipes.signature import as_patients
 
 
@@ -29,7 +29,7 @@ def own_code(label: str, seed: int) -> Iterator[None]:
     except MemoryError:
         raise
     except (Exception, SystemExit) as error:
-        raise InputError(f"{label} failed: {type(error).__name__}: {error}") from error
+        raise RebuildError(f"{label} failed: {type(error).__name__}: {error}") from error
     finally:
         np.random.set_state(states[0])  # noqa: NPY002
         random.setstate(states[1])

@@ -21,7 +21,7 @@ from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.patients import Expression, Patients
 from sigaudit.cohort.values import parse_number
 from sigaudit.kernels.arrays import Floats
-from sigaudit.messages import InputError, examples
+from sigaudit.messages import RebuildError, examples
 from sigaudit.recipes.learners import new_seed
 from sigaudit.recipes.own_python import OwnRecipe
 from sigaudit.recipes.recipe import Positive
@@ -126,7 +126,7 @@ class _Program:
                     start_new_session=True,
                 )
             except OSError as error:
-                raise InputError(f"Cannot run {command[0]!r}: {error.strerror}.") from None
+                raise RebuildError(f"Cannot run {command[0]!r}: {error.strerror}.") from None
             try:
                 status = process.wait(self.recipe.timeout)
                 problem = f"failed with status {status}" if status else None
@@ -137,7 +137,7 @@ class _Program:
             output.seek(max(output.seek(0, os.SEEK_END) - 600, 0))
             said = " ".join(output.read().decode(errors="replace").split())
         if problem:
-            raise InputError(f"{self.recipe.title} {problem}. It said: {said or 'nothing'}")
+            raise RebuildError(f"{self.recipe.title} {problem}. It said: {said or 'nothing'}")
 
     def _read(self, path: Path, count: int) -> list[float]:
         """One column of scores, perhaps under a header and after a column of row numbers."""
@@ -150,7 +150,7 @@ class _Program:
         before = [row[:-1] for row in rows]
         layouts = ([[]] * count, *([[first + k] for k in range(count)] for first in (0, 1)))
         if len(scores) != count or before not in layouts:
-            raise InputError(
+            raise RebuildError(
                 f"{self.recipe.title} must write {count:,} finite scores with decimal points, "
                 f"one a line in the order of the test file. It wrote {len(lines):,} lines, "
                 f"starting {examples(text.splitlines()[:2]) or 'with nothing'}."

@@ -12,7 +12,7 @@ from pydantic import Field
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Floats
-from sigaudit.messages import InputError
+from sigaudit.messages import RebuildError
 from sigaudit.recipes.learners import Learnt, fitted_copy, new_seed, own_code
 from sigaudit.recipes.recipe import Recipe
 from sigaudit.recipes.signature import Model, Signature, as_patients
@@ -54,7 +54,7 @@ class Function(OwnRecipe):
             return model
         score = getattr(model, "risk", model)
         if not callable(score):
-            raise InputError(
+            raise RebuildError(
                 f"{self.title} must return a function of patients, or an object with "
                 f"risk(patients). It returned {type(model).__name__}."
             )

@@ -17,7 +17,7 @@ from sigaudit.cohort.provenance import Preparation
 from sigaudit.cohort.values import finite_vector, frozen
 from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.kernels.columns import gather
-from sigaudit.messages import InputError
+from sigaudit.messages import InputError, RebuildError
 from sigaudit.recipes.candidates import Candidates
 from sigaudit.recipes.origin import Origin
 from sigaudit.stats.cox import weighted_sum
@@ -192,7 +192,7 @@ def risk_of(model: Model, patients: Patients) -> Floats:
     """Any model's scores, checked."""
     risk = np.asarray(model.risk(patients), np.float64)
     if risk.shape != (len(patients),) or not np.isfinite(risk).all():
-        raise InputError(
+        raise RebuildError(
             f"A model must give one finite score for each patient. For {len(patients):,} it gave "
             f"{int(np.isfinite(risk).sum()):,}, in an array of shape {risk.shape}."
         )

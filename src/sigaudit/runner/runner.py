@@ -17,9 +17,10 @@ import numpy as np
 from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import ThreadpoolController
 
-from sigaudit.messages import InputError
+from sigaudit.messages import InputError, RebuildError
 from sigaudit.runner.checkpoint import Checkpoint
 from sigaudit.runner.cluster import Cluster
+from sigaudit.runner.stage import Stage
 
 Key: TypeAlias = tuple[int, ...]
 RecordT = TypeVar("RecordT")
@@ -75,14 +76,14 @@ class Runner:
     def workers(self) -> int:
         return int(joblib.effective_n_jobs(self.jobs or -1))
 
-    def rng(self, stage: str, key: Key) -> np.random.Generator:
-        """The stream that belongs to this stage and key, and to nothing else."""
-        spawn_key = (zlib.crc32(stage.encode()), *key)
+    def rng(self, stream: str, key: Key) -> np.random.Generator:
+        """The random numbers that belong to this stream and key, and to nothing else."""
+        spawn_key = (zlib.crc32(stream.encode()), *key)
         return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=spawn_key))
 
     def run(
         self,
-        stage: str,
+        stage: Stage,
         trial: Callable[[Key, np.random.Generator], RecordT],
         keys: Sequence[Key],
         *,
@@ -91,7 +92,7 @@ class Runner:
         """Run until the keys run out or `enough`, asked after each result in turn, says so."""
         results: Results[RecordT] = Results()
         attempt, stopped = partial(_attempt, Runner(self.seed), stage, trial), False
-        self._report(Progress(stage, 0, len(keys)))
+        self._report(Progress(stage.label, 0, len(keys)))
         with single_threaded():
             keep, known = self._resumed(stage, attempt)
             wanted = takewhile(lambda _: not stopped, (key for key in keys if key not in known))
@@ -106,7 +107,9 @@ class Runner:
                     if key not in known:
                         keep(key, result)
                 stopped = enough is not None and enough(results)
-                self._report(Progress(stage, len(results), len(results) if stopped else len(keys)))
+                self._report(
+                    Progress(stage.label, len(results), len(results) if stopped else len(keys))
+                )
                 if stopped:
                     break
             # Some were under way already. How many depends on the workers, so they do not count.
@@ -116,11 +119,11 @@ class Runner:
         return results
 
     def _resumed(
-        self, stage: str, attempt: Callable[[Key], object]
+        self, stage: Stage, attempt: Callable[[Key], object]
     ) -> tuple[Callable[[Key, object], None], dict[Key, Any]]:
         if self.checkpoint is None:
             return (lambda key, record: None), {}
-        name, known = self.checkpoint.next_stage(stage)
+        name, known = self.checkpoint.next_stage(stage.stream)
         # A user's code may lean on files that nothing here can see, so one trial is run again.
         for key in list(known)[:1]:
             again, before = (
@@ -176,12 +179,9 @@ def _explain_pickling() -> Iterator[None]:
 
 
 def _attempt(
-    runner: Runner, stage: str, trial: Callable[[Key, np.random.Generator], RecordT], key: Key
+    runner: Runner, stage: Stage, trial: Callable[[Key, np.random.Generator], RecordT], key: Key
 ) -> RecordT | Failure:
     try:
-        return trial(key, runner.rng(stage, key))
-    except MemoryError:  # Not a property of the trial, and it would not recur on another machine.
-        raise
-    except Exception as error:
-        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-        return Failure(stage, key, f"{kind}{error}")
+        return trial(key, runner.rng(stage.stream, key))
+    except RebuildError as error:
+        return Failure(stage.label, key, str(error))

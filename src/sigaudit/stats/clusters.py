@@ -6,7 +6,7 @@ import numpy as np
 
 from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.kernels.linkage import centroid_tree
-from sigaudit.messages import InputError
+from sigaudit.messages import RebuildError
 
 Linkage: TypeAlias = Literal["centroid", "average", "complete"]
 Cohesion: TypeAlias = Literal["merge", "mean", "minimum"]
@@ -17,7 +17,7 @@ MOST_CLUSTERED = 15_000  # Their inner products take 1.8 GB.
 def correlation_tree(values: Floats, linkage: Linkage) -> Floats:
     """The merges of patients × genes on 1 - correlation, in SciPy's layout."""
     if values.shape[1] > MOST_CLUSTERED:
-        raise InputError(
+        raise RebuildError(
             f"{values.shape[1]:,} genes of one sign pass the filter, and at most "
             f"{MOST_CLUSTERED:,} can be clustered. Raise the setting z."
         )

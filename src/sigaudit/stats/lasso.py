@@ -15,7 +15,7 @@ from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.kernels.cox import ALIASED, UNBOUNDED
 from sigaudit.kernels.lasso import Gradients, Problem, follow_path
 from sigaudit.kernels.risk_sets import RiskSets
-from sigaudit.messages import InputError
+from sigaudit.messages import InputError, RebuildError
 from sigaudit.stats.cox import checked_strata, evaluate, maximise
 from sigaudit.stats.tuning import has_fallen, risk_sets_among, standardise, variance_without
 
@@ -197,7 +197,7 @@ class _Walk:
             predictor = self.problem.offset + self.recent[0] @ self.problem.columns
             self.is_saturated = np.ptp(predictor) > tolerances.RUNAWAY
             if not self.is_saturated:
-                raise InputError(
+                raise RebuildError(
                     f"The lasso did not converge at penalty {penalties[len(coef)]:.3g}."
                 )
         return coef + self.origin, loglik, overall

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field
 
 from sigaudit.messages import InputError
 from sigaudit.runner.runner import Key, Runner
+from sigaudit.runner.stage import Stage
 from sigaudit.sampling.assumptions import Assumptions
 from sigaudit.storage import Listed, Settings, validated
 
@@ -38,7 +39,7 @@ def divide_settings(
 
 def run_all(
     runner: Runner,
-    stage: str,
+    stage: Stage,
     trial: Callable[[Key, np.random.Generator], RecordT],
     keys: Sequence[Key],
 ) -> dict[Key, RecordT]:

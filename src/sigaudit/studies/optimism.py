@@ -15,6 +15,7 @@ from sigaudit.kernels.risk_sets import RiskSets
 from sigaudit.recipes import TGD, TopGenes
 from sigaudit.recipes.recipe import Count, Positive, SignatureRecipe
 from sigaudit.runner.runner import Key, Runner
+from sigaudit.runner.stage import Stage
 from sigaudit.sampling.assumptions import Assumptions, require_room
 from sigaudit.sampling.population import Population
 from sigaudit.stats.cox import maximise
@@ -77,7 +78,7 @@ def optimism_study(
         return one_training_set(*populations[key[1], key[2]], key[0], recipes, tests, rng)
 
     keys = [(*cell, number) for cell in cells for number in range(sets)]
-    records = run_all(runner, "training sets", trial, keys)
+    records = run_all(runner, Stage("training sets", stream="training sets"), trial, keys)
     table = pd.DataFrame(
         {**dict(zip(("n", "p", "p1", "set"), key, strict=True)), **row}
         for key, rows in records.items()

@@ -13,6 +13,7 @@ from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError, counted, p_value
 from sigaudit.recipes import Supergenes, SuperPC
 from sigaudit.runner.runner import Key, Runner
+from sigaudit.runner.stage import Stage
 from sigaudit.sampling.assumptions import Assumptions, require_room
 from sigaudit.sampling.folds import hold_out, stratified_order
 from sigaudit.stats.genes import survey_genes
@@ -83,7 +84,12 @@ def reanalyse(
         frozen = scored(model, variant, training, test).summary()
         return {"label": label, "swapped": swapped, **found, "frozen": frozen}
 
-    searches = run_all(runner, f"{name}: searches", search, [(k,) for k in range(len(variants))])
+    searches = run_all(
+        runner,
+        Stage(f"{name}: searches", stream=f"{name}: searches"),
+        search,
+        [(k,) for k in range(len(variants))],
+    )
     training, test = hold_out(cohort, is_test)
     published = recipe.rebuild(training)
 
@@ -95,7 +101,12 @@ def reanalyse(
             "rebuilt": scored(recipe.rebuild(sides[0]), recipe, *sides).summary(),
         }
 
-    resplits = run_all(runner, f"{name}: new splits", resplit, [(k,) for k in range(sizes.splits)])
+    resplits = run_all(
+        runner,
+        Stage(f"{name}: new splits", stream=f"{name}: new splits"),
+        resplit,
+        [(k,) for k in range(sizes.splits)],
+    )
     components = SuperPC(ties=recipe.ties)
     found = sam(survey_genes(cohort.patients), cohort.outcome, sizes.permutations + 1, runner)[1]
     # The middle of the plot is a smooth line, so it is thinned. The tails are kept whole.

@@ -14,6 +14,7 @@ from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.recipes.recipe import Count
 from sigaudit.recipes.training import strongest
 from sigaudit.runner.runner import Runner
+from sigaudit.runner.stage import Stage
 from sigaudit.sampling.assumptions import Assumptions, require_room
 from sigaudit.sampling.population import Population
 from sigaudit.stats.genes import GeneScreen, survey_genes
@@ -67,7 +68,10 @@ def selection_study(
 
     keys = [(n, number) for n in settings.patients for number in range(sets)]
     records = run_all(
-        runner, "identification sets", lambda key, rng: _one_set(design, key[0], rng), keys
+        runner,
+        Stage("identification sets", stream="identification sets"),
+        lambda key, rng: _one_set(design, key[0], rng),
+        keys,
     )
     totals: dict[tuple[int, int, float], Counter[str]] = {}
     for (n, _), record in records.items():

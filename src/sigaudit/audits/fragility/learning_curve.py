@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sigaudit.audits import stages
 from sigaudit.audits.fragility.splits import Splits, scored
 from sigaudit.audits.plan import Summary
 from sigaudit.runner.runner import Key
@@ -52,7 +53,7 @@ def learning_curve(splits: Splits, survey: GeneSurvey | None) -> list[Summary]:
     events = cohort.outcome.events
     sixths = [sixth for sixth in _SIXTHS if sixth == 3 or sixth * events >= 6 * _FEWEST_EVENTS]
     keys = [(sixth, repeat) for sixth in sixths for repeat in range(plan.effort.splits // 2)]
-    records = runner.run("learning curve", trial, keys).records
+    records = runner.run(stages.LEARNING_CURVE, trial, keys).records
     rows = []
     for sixth in sixths:
         if points := [point for key, point in records.items() if key[0] == sixth]:

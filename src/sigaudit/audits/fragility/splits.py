@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from sigaudit.audits import stages
 from sigaudit.audits.fragility.candidates import score_candidates
 from sigaudit.audits.plan import Plan, Summary
 from sigaudit.audits.scoring import cutpoint_of
@@ -90,7 +91,7 @@ class Splits:
         numbers = range(FIRST_FRESH, FIRST_FRESH + plan.effort.splits)
         self.held = [original, ~original, *map(fresh, numbers)]
         keys = [(v, s) for v in range(len(variants)) for s in range(len(self.held))]
-        self.results = plan.runner.run("splits and settings", self._trial(), keys)
+        self.results = plan.runner.run(stages.SPLITS, self._trial(), keys)
 
     def rebuild(self, variant: int, split: int) -> Rebuild:
         return self.results.records.get((variant, split), Rebuild())

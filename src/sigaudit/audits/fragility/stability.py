@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sigaudit.audits import stages
 from sigaudit.audits.fragility.splits import FIRST_FRESH, Splits, chosen_genes
 from sigaudit.audits.plan import Summary
 from sigaudit.kernels.arrays import Ints
@@ -60,7 +61,7 @@ def _nogueira_by_chance(splits: Splits) -> float | None:
         return chosen_genes(recipe.rebuild(training, seed=rng), cohort)
 
     keys = [divmod(number, _SPLITS_A_SHUFFLE) for number in range(plan.effort.splits)]
-    records = runner.run("stability by chance", trial, keys).records
+    records = runner.run(stages.STABILITY_BY_CHANCE, trial, keys).records
     indices = np.array(
         [
             nogueira(

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from sigaudit.audits import stages
 from sigaudit.audits.added_value import adjusted_z
 from sigaudit.audits.plan import Summary
 from sigaudit.audits.validation.transfer import Transfer, find_genes, refuse_missing
@@ -114,7 +115,7 @@ def against_random(
         ]
 
     keys = [(number,) for number in range(RANDOM_SIGNATURES // _A_TRIAL)]
-    batches = runner.run("random signatures", trial, keys).records.values()
+    batches = runner.run(stages.RANDOM_SIGNATURES, trial, keys).records.values()
     # A random signature may point either way, as its author would have chosen.
     random = 0.5 + np.abs(np.concatenate([np.empty((0, 2)), *map(np.array, batches)]) - 0.5)
     risk, found = model.risk(cohort), {}

@@ -12,6 +12,7 @@ from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.messages import InputError
 from sigaudit.recipes import TopGenes
 from sigaudit.runner.runner import Key, Runner
+from sigaudit.runner.stage import Stage
 from sigaudit.sampling.lifetimes import Lifetimes
 from sigaudit.sampling.population import Covariates, Population
 from sigaudit.stats.concordance import harrell_c, pooled_c
@@ -37,7 +38,7 @@ def population_like(pilot: Cohort, runner: Runner) -> tuple[Population, Summary]
     with_strength = _family(pilot)
     folds = run_all(
         runner,
-        "cross-validating the pilot",
+        Stage("cross-validating the pilot", stream="cross-validating the pilot"),
         lambda _, rng: prevalidate(_YARDSTICK, pilot, _FOLDS, rng).folds,
         [(repeat,) for repeat in range(5)],
     )
@@ -52,7 +53,18 @@ def population_like(pilot: Cohort, runner: Runner) -> tuple[Population, Summary]
             return harrell_c(model.risk(new.cohort(model.genes)), new.cohort().outcome).value
 
         keys = [(number,) for number in range(20)]
-        return float(np.mean(list(run_all(runner, "matching the pilot", trial, keys).values())))
+        return float(
+            np.mean(
+                list(
+                    run_all(
+                        runner,
+                        Stage("matching the pilot", stream="matching the pilot"),
+                        trial,
+                        keys,
+                    ).values()
+                )
+            )
+        )
 
     low, high = 0.0, _MOST_STRENGTH
     for _ in range(6):

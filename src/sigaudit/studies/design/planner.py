@@ -12,6 +12,7 @@ from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
 from sigaudit.recipes.recipe import Count, Positive, Recipe
 from sigaudit.runner.runner import Runner
+from sigaudit.runner.stage import Stage
 from sigaudit.sampling.assumptions import Assumptions, require_room
 from sigaudit.storage import Settings
 from sigaudit.studies.design.closed_forms import events_for_one_gene, expected_screen
@@ -83,7 +84,13 @@ def plan_study(
 
 
 def _size(prospect: Prospect, patients: int, studies: int, runner: Runner) -> Summary:
-    found = prospect.simulate(runner, f"{patients:,} patients", patients, studies, with_model=True)
+    found = prospect.simulate(
+        runner,
+        Stage(f"{patients:,} patients", stream=f"{patients:,} patients"),
+        patients,
+        studies,
+        with_model=True,
+    )
     means = found.mean().to_dict()
     truth = means["top_truth"]
     means["inflation"] = (
@@ -115,7 +122,12 @@ def _division(
     for share in _DISCOVERY_SHARES:
         discovery = round(share * total)
         found = prospect.simulate(
-            runner, "dividing", discovery, studies, with_model=True, validation=total - discovery
+            runner,
+            Stage("dividing", stream="dividing"),
+            discovery,
+            studies,
+            with_model=True,
+            validation=total - discovery,
         )
         means = found[["c", "confirmed", "confirmed_simulated", "c_margin"]].mean()
         sides = {"discovery": discovery, "validation": total - discovery}

@@ -10,6 +10,7 @@ import pandas as pd
 from sigaudit.audits.plan import Summary
 from sigaudit.messages import InputError
 from sigaudit.runner.runner import Runner
+from sigaudit.runner.stage import Stage
 from sigaudit.studies.design.trials import Prospect
 
 FEWEST_PATIENTS = 30
@@ -76,7 +77,7 @@ def size_for(
     with_model = any(MEASURES[name].needs_model for name in targets)
     most = min(_MOST_PATIENTS, _MOST_CELLS // prospect.population.genes)
 
-    def probe(stage: str, patients: int, count: int) -> tuple[float, pd.DataFrame]:
+    def probe(stage: Stage, patients: int, count: int) -> tuple[float, pd.DataFrame]:
         found = prospect.simulate(runner, stage, patients, count, with_model=with_model)
         reached = [
             found[name] >= value - 1e-12
@@ -93,14 +94,14 @@ def size_for(
             f"have {means}, and under {assurance:.0%} of them reach it."
         )
 
-    share, found = probe("largest study", most, 4)
+    share, found = probe(Stage("largest study", stream="largest study"), most, 4)
     if share == 0:
         raise out_of_reach(found)
     low, high = FEWEST_PATIENTS, most
     while high > 1.06 * low:  # Far from the answer, a few studies tell which way it lies.
         middle = round(math.sqrt(low * high))
         count = studies if high < 2.5 * low else max(studies // 5, 10)
-        if probe("searching", middle, count)[0] >= assurance:
+        if probe(Stage("searching", stream="searching"), middle, count)[0] >= assurance:
             high = middle
         else:
             low = middle
@@ -108,7 +109,7 @@ def size_for(
     patients = high
     while True:
         patients = min(_round_up(patients), most)
-        share, found = probe("confirming", patients, 2 * studies)
+        share, found = probe(Stage("confirming", stream="confirming"), patients, 2 * studies)
         if share >= assurance:
             break
         if patients == most:

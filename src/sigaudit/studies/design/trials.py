@@ -13,6 +13,7 @@ from sigaudit.recipes.recipe import Recipe
 from sigaudit.recipes.signature import Model, Signature, risk_of
 from sigaudit.recipes.training import strongest
 from sigaudit.runner.runner import Key, Runner
+from sigaudit.runner.stage import Stage
 from sigaudit.sampling.population import Population, Sample
 from sigaudit.stats.concordance import harrell_c
 from sigaudit.stats.cox import maximise, two_sided_p
@@ -43,7 +44,7 @@ class Prospect:
     def simulate(
         self,
         runner: Runner,
-        stage: str,
+        stage: Stage,
         patients: int,
         studies: int,
         *,
