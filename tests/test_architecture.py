@@ -10,7 +10,17 @@ import sigaudit as sa
 SOURCE = Path(sa.__file__).parent
 LAYERS = [
     *("__main__", "__init__", "cli", "api", "report", "studies", "audits", "runner", "recipes"),
-    *("readers", "sampling", "stats", "cohort", "kernels", "storage", "messages", "version"),
+    *(
+        "readers",
+        "sampling",
+        "stats",
+        "cohort",
+        "kernels",
+        "storage",
+        "rounding",
+        "messages",
+        "version",
+    ),
 ]
 
 

@@ -88,7 +88,8 @@ def test_a_saved_signature_gives_the_same_scores(recipe, tmp_path):
     loaded = sa.load_signature(tmp_path / "signature.json")
     assert_array_equal(loaded.risk(new), signature.risk(new))
     assert_array_equal(loaded.combined.high_risk(new), signature.high_risk(new))
-    assert_array_equal(loaded.combined.baseline_hazard, signature.baseline_hazard)
+    times = loaded.combined.baseline_times[:-1]  # The file has three digits, at these round times.
+    assert_allclose(loaded.combined.survival(new, times), signature.survival(new, times), atol=2e-3)
 
 
 @every_recipe
@@ -226,7 +227,7 @@ def test_bad_settings(settings, message):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda file: file.update(format=2), "Upgrade"),
+        (lambda file: file.update(format=3), "Upgrade"),
         (lambda file: file["models"]["combined"]["genes"][0].pop("weight"), "weight"),
         (lambda file: file["models"]["combined"]["covariates"][1]["columns"].pop(), "2 columns"),
     ],

@@ -102,12 +102,21 @@ def test_every_figure_is_available_from_python(result, tmp_path):
         assert (tmp_path / f"{name}.png").stat().st_size > 5000
 
 
-def test_the_full_model_on_the_page_gives_the_signatures_predictions():
+@pytest.mark.parametrize(
+    ("role", "heading"),
+    [
+        ("genes", "The genes alone"),
+        ("clinical", "The clinical model"),
+        ("combined", "The combined model"),
+    ],
+)
+def test_the_full_model_on_the_page_gives_the_signatures_predictions(role, heading):
     expression, clinical = tables(effect=1.5, patients=200)
     cohort = sa.Cohort(expression, clinical.time, clinical.event, clinical[["age", "stage"]])
     found = sa.audit(cohort, sa.recipes.TopGenes(k=3), effort="quick", questions="optimism")
-    html, model = found.to_html(), found.signature.combined
+    html, model = found.to_html(), getattr(found.signature, role)
     section = html[html.index('id="full_model"') : html.index('id="data"')].replace("−", "-")
+    section = dict(re.findall(r"<h3>(.*?)</h3>(.*?)(?=<h3>|$)", section, re.DOTALL))[heading]
     terms = re.findall(r'"row">(.*?)</th>\s*<td.*?>(.*?)</td><td.*?>(.*?)</td>', section)
     t = [float(knot) for knot in re.search(r"knots at ([\d., ]+\d)", html)[1].split(",")]
 
@@ -122,7 +131,8 @@ def test_the_full_model_on_the_page_gives_the_signatures_predictions():
 
     score = sum(float(weight) * (value(term) - float(centre)) for term, weight, centre in terms)
     assert score.to_numpy() == pytest.approx(model.risk(cohort), abs=0.02)
-    baseline = float(re.search(r"([\d.]+) to the power", section)[1])
+    baseline = float(re.search(r"([\d.]+) at time", section)[1])
+    factor = float(re.search(r"exp\(([\d.]+) × score", section)[1])
     chances = model.survival(cohort, [found.to_dict()["accuracy"]["at"]])[:, 0]
-    assert baseline ** np.exp(score.to_numpy()) == pytest.approx(chances, abs=0.01)
+    assert baseline ** np.exp(factor * score.to_numpy()) == pytest.approx(chances, abs=0.002)
     assert "No: fragility was not asked" in html

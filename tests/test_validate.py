@@ -6,7 +6,6 @@ import pytest
 
 import sigaudit as sa
 from sigaudit.cli.main import main
-from sigaudit.readers.gene_sets import as_gene_set
 from sigaudit.recipes import TopGenes
 
 from cohorts import as_cohort, tables, write
@@ -64,7 +63,8 @@ def test_negated_weights_give_one_less_c(audited, tmp_path):
         1 - before["concordance"]["genes"]["value"]
     )
     assert "wrong direction" in after["summary"]
-    assert after["cohorts"][0]["random"]["plain"]["p"] == 1
+    assert after["cohorts"][0]["random"]["plain"]["p"] > 0.95
+    assert after["verdicts"]["ranking"] == "fails"
 
 
 def test_training_patients_are_caught_under_other_names_and_left_out(audited):
@@ -94,7 +94,7 @@ def test_strangers_are_not_taken_for_training_patients():
             "time_step": [None, 0.1, 1][seed % 3],
         }
         old, new = (sa.simulate(300, seed=2 * seed + k, **design).cohort for k in (0, 1))
-        assert not TopGenes().fit(old).origin.recognises(new.patients).any()
+        assert not TopGenes().fit(old).training_patients.recognises(new.patients).any()
         (found,) = sa.validate(TopGenes(k=101).fit(old), new).to_dict()["cohorts"]
         assert not any("event time" in text for text in found["cautions"])
 
@@ -191,16 +191,16 @@ def test_prediction_uses_the_signatures_transform_and_never_guesses(tmp_path):
     (counts[:2] / 8).T.to_csv(tmp_path / "few.csv")
     found = run(tmp_path, "predict", tmp_path / "s.json", tmp_path / "few.csv")
     assert found["patients"]["risk"] == pytest.approx(model.risk(cohort)[:2])
-    assert "built on 2 of these" in found["cautions"][0]
+    assert "built on 2 of these" in found["cautions"][-1]
 
 
 @pytest.mark.parametrize(
     ("harm", "message"),
     [
         (lambda text: text[:500], "not JSON"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "Upgrade"),
+        (lambda text: text.replace('"format": 2', '"format": 3'), "Upgrade"),
         (lambda text: text.replace('"G1"', '"G0"'), "listed twice"),
-        (lambda text: text.replace('"marks": "', '"marks": "z'), "marks"),
+        (lambda text: text.replace('"shrinkage": ', '"shrinkage": -1'), "shrinkage"),
         (
             lambda text: text.replace('"baseline_hazard": [', '"baseline_hazard": [[9, 9],'),
             "must rise",
@@ -211,51 +211,6 @@ def test_a_damaged_or_newer_signature_is_refused(audited, tmp_path, harm, messag
     (tmp_path / "s.json").write_text(harm((audited / "signature.json").read_text()))
     with pytest.raises(sa.InputError, match=message):
         validate(tmp_path / "s.json")
-
-
-WEIGHTS = {"G0": 0.5, "HLA-A": -0.25, "G2": 1.5}
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "gene,coef\nG0,0.5\nHLA-A,-0.25\nG2,1.5\n",
-        "G0 0.5\nHLA-A −0.25\nG2 1.5",
-        "Table 2. The model\nGene symbol;Name;Coefficient;HR;P\nG0;a "
-        "b;0,5;1,65;0,01\nHLA-A;c;–0,25;0,78;0,2\nG2;d;1,5;4,48;0,03\n",
-        '"coef","exp(coef)","se(coef)"\n"G0",0.5,1.6,0.1\n"HLA-A",-0.25,0.7,0.1\n"G2",1.5,4.4,0.1\n',
-        "Gene\tHR (95% CI)\nG0\t1.6487 (1.1–2.0)\nHLA-A\t0.7788 (0.5–0.9)\nG2\t4.4817 (2.0–9.1)\n",
-        "Risk score = (0.5 × G0) + (−0.25 × expression of HLA-A) + 1.5*G2",
-    ],
-)
-def test_coefficients_as_papers_print_them(tmp_path, text):
-    (tmp_path / "s.txt").write_text(text, encoding="utf-8")
-    found = as_gene_set(tmp_path / "s.txt")
-    assert dict(zip(found.genes, found.weights, strict=True)) == pytest.approx(WEIGHTS, abs=1e-4)
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "expected"),
-    [
-        ("s.txt", "Gene\nG0\nG1\n\nG0\n", (("G0", "G1"), None)),
-        ("s.txt", "G0, G1 NKX2-1", (("G0", "G1", "NKX2-1"), None)),
-        ("s.txt", "7157\n4609\n", (("7157", "4609"), None)),
-        ("s.gmt", "ONE\ta link\tG0\tG1\n", (("G0", "G1"), None)),
-        ("s.gmt", "A_UP\t\tG0\nA_DN\t\tG1\n", (("G0", "G1"), (1, -1))),
-        ("s.gmt", "A\t\tG0\nB\t\tG1\n", "--gene-set"),
-        ("s.txt", "G0,1.4\nG1,0.7\n", "not clear which column"),
-        ("s.txt", "gene,p\nG0,0.01\nG1,0.7\n", "not clear which column"),
-        ("s.txt", "gene,coef\nG0,0.1\nG1,\nG2,0.3\n", "no gene with a usable weight"),
-    ],
-)
-def test_lists_and_what_is_ambiguous(tmp_path, name, text, expected):
-    (tmp_path / name).write_text(text)
-    if isinstance(expected, str):
-        with pytest.raises(sa.InputError, match=expected):
-            as_gene_set(tmp_path / name)
-    else:
-        found = as_gene_set(tmp_path / name)
-        assert (found.genes, found.weights) == expected
 
 
 def test_a_list_that_rides_on_the_dominant_component_is_no_better_than_random_genes():

@@ -11,11 +11,12 @@ if TYPE_CHECKING:
     from sigaudit.api.audit import audit, rerun
     from sigaudit.api.compare import compare
     from sigaudit.api.inspect import inspect
+    from sigaudit.api.predict import predict
     from sigaudit.api.result import AuditResult, Comparison, load_result
     from sigaudit.api.screen import screen, screen_report
     from sigaudit.api.simulate import simulate
     from sigaudit.api.studies import design, reproduce
-    from sigaudit.api.validate import predict, validate
+    from sigaudit.api.validate import validate
     from sigaudit.cohort.cohort import Cohort
     from sigaudit.cohort.patients import Patients
     from sigaudit.readers.files import read_cohort, read_patients
@@ -67,11 +68,12 @@ _HOMES = {
     "api.audit": ("audit", "rerun"),
     "api.compare": ("compare",),
     "api.inspect": ("inspect",),
+    "api.predict": ("predict",),
     "api.result": ("AuditResult", "Comparison", "load_result"),
     "api.screen": ("screen", "screen_report"),
     "api.simulate": ("simulate",),
     "api.studies": ("design", "reproduce"),
-    "api.validate": ("predict", "validate"),
+    "api.validate": ("validate",),
     "cohort.cohort": ("Cohort",),
     "cohort.patients": ("Patients",),
     "readers.files": ("read_cohort", "read_patients"),

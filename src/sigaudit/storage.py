@@ -13,7 +13,8 @@ from sigaudit.messages import InputError, examples
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
-FORMAT = 1
+# The newest format of each stored file. Every earlier one still opens.
+RESULTS_FORMAT, SIGNATURE_FORMAT, STUDY_FORMAT = 2, 2, 1
 
 
 class Settings(BaseModel):
@@ -40,22 +41,22 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(f"Cannot read {str(path)!r}: {error.strerror}.") from None
 
 
-def read_json(path: Path) -> dict[str, Any]:
+def read_json(path: Path, newest: int) -> dict[str, Any]:
     data = read_bytes(path)
     try:
         content = json.loads(data)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{str(path)!r} is not JSON: {error}.") from None
-    return known_format(content, path)
+    return known_format(content, path, newest)
 
 
-def known_format(content: object, path: Path) -> dict[str, Any]:
+def known_format(content: object, path: Path, newest: int) -> dict[str, Any]:
     if not isinstance(content, dict) or "format" not in content:
         raise InputError(f"{str(path)!r} is not a sigaudit file: it does not state its format.")
-    if content["format"] != FORMAT:
+    if content["format"] not in range(1, newest + 1):
         raise InputError(
             f"{str(path)!r} has format {content['format']!r}, and this version of sigaudit reads "
-            f"format {FORMAT}. Upgrade sigaudit."
+            f"up to format {newest}. Upgrade sigaudit."
         )
     return content
 
@@ -94,7 +95,12 @@ def check_room(folder: Path, names: Collection[str], *, overwrite: bool) -> None
 
 
 def write_whole(
-    folder: Path, files: Mapping[str, str], *, overwrite: bool, stale: Collection[str] = ()
+    folder: Path,
+    files: Mapping[str, str],
+    *,
+    overwrite: bool,
+    stale: Collection[str] = (),
+    private: Collection[str] = (),
 ) -> None:
     """Write every file or none. Files named in `stale` go with an earlier result; others stay."""
     names = list(dict.fromkeys((*files, *stale)))
@@ -104,6 +110,8 @@ def write_whole(
     staging = _new_folder(folder.absolute().parent if is_new else folder)
     try:
         for name, text in files.items():
+            if name in private:
+                (staging / name).touch(0o600)
             (staging / name).write_text(text, encoding="utf-8", newline="")
     except BaseException:
         shutil.rmtree(staging)

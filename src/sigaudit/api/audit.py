@@ -7,28 +7,31 @@ from pathlib import Path
 
 import numpy as np
 
+from sigaudit.api.frozen import as_frozen
 from sigaudit.api.plans import analysed, make_plan
 from sigaudit.api.record import audit_record
 from sigaudit.api.result import AuditResult
 from sigaudit.api.running import running
 from sigaudit.api.settings import AuditSettings
 from sigaudit.api.study import Study, checksum, load_study, study_cohort, versions
-from sigaudit.api.validate import as_frozen
 from sigaudit.audits.accuracy import honest_accuracy
 from sigaudit.audits.given_signature import as_built, beside_the_recipe
 from sigaudit.audits.groups import leave_one_group_out
 from sigaudit.audits.hazard_ratio import group_hazard_ratios
 from sigaudit.audits.performance import Performance
 from sigaudit.audits.questions import QUESTIONS
+from sigaudit.audits.recalibration import Recalibration
 from sigaudit.audits.user_split import score_test_set
+from sigaudit.audits.validation.published import refuse_guessed_scale
 from sigaudit.audits.whole_profile import global_tests
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
 from sigaudit.readers.gene_sets import GeneSet
-from sigaudit.recipes import ScreenLasso, as_recipe
+from sigaudit.recipes import Recipe, ScreenLasso, as_recipe
 from sigaudit.recipes.origin import Estimate, origin_of
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
+from sigaudit.recipes.training_patients import training_patients_of
 from sigaudit.runner.runner import Progress
 from sigaudit.stats.concordance import harrell_c
 from sigaudit.storage import validated
@@ -69,10 +72,24 @@ def audit(
     asked = {} if questions is None else {"questions": questions}
     settings = validated(
         AuditSettings,
-        given | asked | {"grid": grid or {}, "at": at, "signature": _as_gene_set(signature)},
+        given
+        | asked
+        | {"grid": grid or {}, "at": at, "signature": _as_gene_set(signature, cohort)},
         "Bad audit setting",
     )
     recipe = ScreenLasso() if recipe is None else as_recipe(recipe)
+    return _audit(cohort, recipe, settings, jobs, progress, scheduler, checkpoint)
+
+
+def _audit(
+    cohort: Cohort,
+    recipe: Recipe,
+    settings: AuditSettings,
+    jobs: int | None,
+    progress: Callable[[Progress], None] | None,
+    scheduler: object,
+    checkpoint: str | Path | None,
+) -> AuditResult:
     given_cohort, cohort = cohort, analysed(cohort)
     study = Study(given_cohort.source or checksum(given_cohort), recipe, settings)
     test = cohort.test()
@@ -100,27 +117,40 @@ def audit(
             answers["global_test"] = global_tests(
                 plan.cohort, plan.effort.permutations, plan.runner
             )
-        record = audit_record(cohort, settings, performance, answers)
-    linear = {role: m for role, m in performance.models.items() if isinstance(m, Signature)}
+        linear = {
+            role: Recalibration(performance, role).final_model()
+            for role, model in performance.models.items()
+            if isinstance(model, Signature)
+        }
+        record = audit_record(cohort, settings, performance, linear, answers)
     if "genes" not in linear:
         return AuditResult(record, None, study)
-    found = {
+    estimates = {
         str(role): {key: record["concordance"][role][key] for key in Estimate.model_fields}
         for role in linear
     }
-    origin = origin_of(plan.cohort, linear["genes"].genes, found)
-    return AuditResult(
-        record, Signatures(**{r: replace(m, origin=origin) for r, m in linear.items()}), study
-    )
+    origin = origin_of(plan.cohort.outcome, estimates)
+    patients = training_patients_of(plan.cohort, linear["genes"].genes)
+    models = {r: replace(m, origin=origin, training_patients=patients) for r, m in linear.items()}
+    return AuditResult(record, Signatures(**models), study)
 
 
-def _as_gene_set(signature: object) -> GeneSet | None:
-    given = None if signature is None else as_frozen(signature)
+def _as_gene_set(signature: object, cohort: Cohort) -> GeneSet | None:
+    if signature is None:
+        return None
+    given, table = as_frozen(signature), analysed(cohort).patients.table
     if not isinstance(given, Signatures):
+        refuse_guessed_scale(given, table)
         return given
-    if not given.main.genes:
+    model = given.main
+    if not model.genes:
         raise InputError("That signature has no genes.")
-    return GeneSet(genes=given.main.genes, weights=tuple(given.main.weights.tolist()))
+    if model.preparation.transform != table.preparation.transform:
+        raise InputError(
+            f"That signature was built with --transform {model.preparation.transform}, but this "
+            f"cohort was read with {table.preparation.transform}."
+        )
+    return GeneSet(genes=model.genes, weights=tuple(model.weights.tolist()))
 
 
 def rerun(
@@ -149,12 +179,4 @@ def rerun(
         warnings.warn(
             f"The study was run with {', '.join(changed)}; numbers may differ.", stacklevel=2
         )
-    return audit(
-        cohort,
-        recipe,
-        **dict(stored.audit),
-        jobs=jobs,
-        progress=progress,
-        scheduler=scheduler,
-        checkpoint=checkpoint,
-    )
+    return _audit(cohort, recipe, stored.audit, jobs, progress, scheduler, checkpoint)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sigaudit.messages import InputError, examples
 from sigaudit.report.kinds import KINDS, file_names
-from sigaudit.storage import check_room, read_json
+from sigaudit.storage import RESULTS_FORMAT, check_room, read_json
 
 
 def replaced_files(
@@ -34,7 +34,7 @@ def replaced_files(
 
 def _earlier_files(folder: Path) -> tuple[str, ...]:
     try:
-        kind = read_json(folder / "results.json").get("kind")
+        kind = read_json(folder / "results.json", RESULTS_FORMAT).get("kind")
     except InputError:
         return ()
     return file_names(str(kind)) if kind in KINDS else ()

@@ -11,15 +11,18 @@ import pandas as pd
 
 from sigaudit.api.settings import AuditSettings
 from sigaudit.audits.clinical import clinical_summary
+from sigaudit.audits.formula import formulas_of
 from sigaudit.audits.gene_effects import gene_effects
 from sigaudit.audits.performance import Performance
-from sigaudit.audits.plan import ROLES, Plan, Summary
+from sigaudit.audits.plan import ROLES, Plan, Role, Summary
 from sigaudit.cohort.cohort import Cohort
+from sigaudit.cohort.patients import Patients
 from sigaudit.cohort.provenance import Note
 from sigaudit.recipes.best_of import Won
 from sigaudit.recipes.signature import Model, Signature
+from sigaudit.recipes.within_groups import WithinGroups
 from sigaudit.runner.runner import Runner
-from sigaudit.storage import FORMAT
+from sigaudit.storage import RESULTS_FORMAT
 from sigaudit.version import __version__
 
 _OWN_EFFECT = {
@@ -30,8 +33,13 @@ _OWN_EFFECT = {
 
 
 def audit_record(
-    cohort: Cohort, settings: AuditSettings, performance: Performance, answers: Summary
+    cohort: Cohort,
+    settings: AuditSettings,
+    performance: Performance,
+    linear: dict[Role, Signature],
+    answers: Summary,
 ) -> Summary:
+    """`linear` has the final models that are signatures, recalibrated."""
     recipe, models, rho2 = performance.plan.recipe, performance.models, performance.rho2_summary()
     asked = {
         **settings.model_dump(),
@@ -40,6 +48,7 @@ def audit_record(
         "recipe_description": recipe.describe(),
     }
     effects = gene_effects(performance.plan.cohort.without_covariates(), recipe.ties)
+    formulas = formulas_of(linear, np.array([performance.plan.at]))
     found = {
         "concordance": performance.concordance_summaries(),
         "rho2": {role: rho2.get(role) for role in ROLES},
@@ -47,9 +56,10 @@ def audit_record(
         "winners": {role: won for role, model in models.items() if (won := _winner(model))},
         "clinical_model": clinical_summary(performance),
         "signature": {
-            role: _signature(models.get(role), effects, performance.plan.at)
+            role: _signature(linear[role], effects, formulas[role]) if role in linear else None
             for role in ("genes", "combined")
         },
+        "formulas": formulas,
     }
     return _record("audit", cohort, asked, [performance.plan], found)
 
@@ -73,7 +83,7 @@ def _record(
 def record(kind: str, settings: Summary, found: Summary, runners: Sequence[Runner]) -> Summary:
     """What every kind of result has, around what this one found."""
     failures = [asdict(failure) for runner in runners for failure in runner.failures]
-    head = {"format": FORMAT, "kind": kind, "sigaudit": __version__, "settings": settings}
+    head = {"format": RESULTS_FORMAT, "kind": kind, "sigaudit": __version__, "settings": settings}
     plain: Summary = _plain({**head, **found, "failures": failures})
     return plain
 
@@ -86,9 +96,16 @@ def cohort_summary(cohort: Cohort) -> Summary:
         "genes": len(cohort.genes),
         "covariates": cohort.covariate_names,
         "training": {"patients": len(training), "events": training.outcome.events},
+        "missing_values": _missing_values(cohort.patients),
         "preparation": asdict(cohort.patients.table.preparation),
         **log_summary(cohort.log, len(cohort)),
     }
+
+
+def _missing_values(patients: Patients) -> int:
+    if not patients.table.has_missing:
+        return 0
+    return sum(int(np.isnan(patients.table.matrix[row]).sum()) for row in patients.rows)
 
 
 def log_summary(log: Sequence[Note], patients: int) -> Summary:
@@ -105,26 +122,26 @@ def log_summary(log: Sequence[Note], patients: int) -> Summary:
         )
     return {
         "log": [{"topic": note.topic, "text": note.text} for note in log],
+        "methods": [note.method for note in log if note.method],
         "flow": flow if steps and steps[0].change > 0 else [],
     }
 
 
 def _winner(model: Model) -> object:
+    if isinstance(model, WithinGroups):
+        return _winner(model.model)
     if isinstance(model, Signature):
         return model.details.get("winner")
     return model.winner if isinstance(model, Won) else None
 
 
-def _signature(model: Model | None, effects: pd.DataFrame, at: float) -> Summary | None:
-    if not isinstance(model, Signature):
-        return None
+def _signature(model: Signature, effects: pd.DataFrame, formula: Summary) -> Summary:
     strongest_first = np.argsort(-np.abs(model.weights * model.gene_block.sd), kind="stable")
     own = effects[list(_OWN_EFFECT)].rename(columns=_OWN_EFFECT)
-    block = model.clinical_block
-    terms = zip(model.coding.labels(), block.weights, block.centres, strict=True)
     return {
-        "covariates": [dict(zip(("term", "weight", "centre"), t, strict=True)) for t in terms],
-        "baseline_survival": model.chances(np.zeros(1), [at])[0, 0],
+        "covariates": formula["terms"][: model.coding.width],
+        "shrinkage": model.shrinkage,
+        "baseline_survival": formula["baseline_survival"][0],
         "genes": model.to_frame().join(own).iloc[strongest_first].reset_index().to_dict("records"),
         "cutpoint": model.cutpoint,
         "unbounded": model.is_unbounded,

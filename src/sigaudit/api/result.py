@@ -13,8 +13,9 @@ from sigaudit.api.folder import replaced_files
 from sigaudit.api.study import Study
 from sigaudit.messages import InputError
 from sigaudit.recipes.signature_file import Signatures
+from sigaudit.report.audit.content import PRIVATE_FILE
 from sigaudit.report.kinds import KINDS, part, summary_text
-from sigaudit.storage import read_json, write_whole
+from sigaudit.storage import RESULTS_FORMAT, read_json, write_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -53,7 +54,7 @@ class Result:
         files["results.json"] = json.dumps(self._numbers, indent=1, allow_nan=False) + "\n"
         replaced = replaced_files(folder, kind, overwrite=overwrite)
         stale = [name for name in replaced if name not in kept]
-        write_whole(folder, files, overwrite=overwrite, stale=stale)
+        write_whole(folder, files, overwrite=overwrite, stale=stale, private=[PRIVATE_FILE])
         return folder
 
     def _other_files(self, folder: Path) -> dict[str, str]:
@@ -111,14 +112,14 @@ class AuditResult(Result):
             return {}
         files = {"study.toml": self._study.to_toml(folder)}
         if self.signature is not None:
-            files["signature.json"] = self.signature.to_json()
+            files |= self.signature.files("signature.json")
         return files
 
 
 def load_result(path: str | Path) -> Result:
     """Open a `results.json`, or the one in an output folder."""
     path = Path(path)
-    numbers = read_json(path / "results.json" if path.is_dir() else path)
+    numbers = read_json(path / "results.json" if path.is_dir() else path, RESULTS_FORMAT)
     kinds = {
         "audit": AuditResult,
         "compare": Comparison,

@@ -11,6 +11,7 @@ from sigaudit.readers.options import Names
 from sigaudit.storage import Listed, Settings
 
 Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**63)]
+Time: TypeAlias = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 _Values: TypeAlias = Annotated[tuple[bool | int | float | str, ...], Listed, Field(min_length=1)]
 
 
@@ -20,7 +21,7 @@ class AuditSettings(Settings):
     seed: Seed = 0
     useful_c: Annotated[float, Field(gt=0.5, lt=1)] = 0.60
     useful_gain: Annotated[float, Field(gt=0, lt=0.5)] = 0.02
-    at: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    at: Time | None = None
     signature: GeneSet | None = None
     grid: dict[str, _Values] = Field(default_factory=dict)
 

@@ -20,7 +20,7 @@ from sigaudit.readers.files import read_cohort
 from sigaudit.readers.options import CohortOptions
 from sigaudit.recipes import Recipe, as_recipe
 from sigaudit.recipes.own_python import OwnRecipe
-from sigaudit.storage import FORMAT, known_format, read_bytes, validated
+from sigaudit.storage import STUDY_FORMAT, known_format, read_bytes, validated
 from sigaudit.version import __version__
 
 
@@ -81,7 +81,7 @@ class Study:
     settings: AuditSettings
 
     def to_toml(self, folder: Path) -> str:
-        content: dict[str, Any] = {"format": FORMAT}
+        content: dict[str, Any] = {"format": STUDY_FORMAT}
         if isinstance(self.data, Source):
             content["inputs"] = {
                 role: {"path": _path_from(folder, file.path), "sha256": file.sha256}
@@ -125,7 +125,8 @@ def load_study(path: Path) -> StudyFile:
         content = tomllib.loads(data.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{str(path)!r} is not a TOML file: {error}.") from None
-    return validated(StudyFile, known_format(content, path), f"{str(path)!r} is not a valid study")
+    content = known_format(content, path, STUDY_FORMAT)
+    return validated(StudyFile, content, f"{str(path)!r} is not a valid study")
 
 
 def study_cohort(study: StudyFile, folder: Path, given: Cohort | None) -> Cohort:

@@ -1,55 +1,31 @@
-"""Use a frozen signature: validate it, or predict with it."""
+"""Validate a frozen signature in new patients."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Annotated, Any
 
 import numpy as np
-import pandas as pd
-from pydantic import Field
 
+from sigaudit.api.frozen import as_frozen
 from sigaudit.api.plans import analysed
-from sigaudit.api.record import cohort_summary, log_summary, record
-from sigaudit.api.result import Prediction, Result
-from sigaudit.api.settings import Seed
-from sigaudit.audits.plan import Summary
+from sigaudit.api.record import cohort_summary, record
+from sigaudit.api.result import Result
+from sigaudit.api.settings import Seed, Time
+from sigaudit.audits.formula import formulas_of
 from sigaudit.audits.validation import cohorts as validation
-from sigaudit.audits.validation.time_units import conversion
+from sigaudit.audits.validation import verdicts
+from sigaudit.audits.validation.carrying import Transferring
 from sigaudit.cohort.cohort import Cohort
-from sigaudit.cohort.patients import Patients
 from sigaudit.cohort.provenance import Note
-from sigaudit.messages import InputError, counted
-from sigaudit.readers.gene_sets import GeneSet, as_gene_set
-from sigaudit.recipes.signature import Signature, as_patients
-from sigaudit.recipes.signature_file import Signatures, load_signature
+from sigaudit.messages import InputError
+from sigaudit.readers.gene_sets import as_gene_set
+from sigaudit.recipes.signature_file import Signatures
 from sigaudit.runner.runner import Progress, Runner, single_threaded
-from sigaudit.storage import Listed, validated
-
-_Time = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+from sigaudit.storage import validated
 
 
-class _Validating(validation.Transferring):
-    at: _Time | None
+class _Validating(Transferring):
+    at: Time | None
     seed: Seed
-
-
-class _Predicting(validation.Transferring):
-    at: Annotated[tuple[_Time, ...], Listed, Field(max_length=100)]
-    time_unit: str | None
-
-
-def as_frozen(signature: object, gene_set: str | None = None) -> Signatures | GeneSet:
-    """From a signature, its file or an audit's folder; or from any form of a gene set."""
-    if isinstance(signature, Signature):
-        return Signatures.of(signature)
-    if isinstance(signature, Signatures):
-        return signature
-    if isinstance(signature, str | Path) and Path(signature).is_dir():
-        signature = Path(signature) / "signature.json"
-    if isinstance(signature, str | Path) and Path(signature).suffix.casefold() == ".json":
-        return load_signature(signature)
-    return as_gene_set(signature, gene_set)
 
 
 def validate(
@@ -88,7 +64,8 @@ def validate(
         results = validation.validate_all(given, prepared, settings.at, confounder, runner)
     for result, one in zip(results, prepared.values(), strict=True):
         result["cohort"] = cohort_summary(one.cohort)
-    found, role = validation.pooled(results), next(iter(next(iter(prepared.values())).models))
+    found, first = validation.pooled(results), next(iter(prepared.values()))
+    role = next(iter(first.models))
     origin = given.main.origin if isinstance(given, Signatures) else None
     expected = {name: c.model_dump() for name, c in origin.audit.items()} if origin else {}
     form = (
@@ -99,10 +76,23 @@ def validate(
         else "weights"
     )
     totals = {key: sum(one["cohort"][key] for one in results) for key in ("patients", "events")}
-    found |= {
-        "summary": validation.validation_sentence(
-            found, role, len(results), expected.get(role), has_direction=form != "list"
+    has_direction = form != "list"
+    findings = {
+        "ranking": verdicts.ranking(
+            found, role, results, expected.get(role), has_direction=has_direction
         ),
+        "chances": verdicts.chances(results, has_baseline=form == "signature"),
+        "added_value": verdicts.added_value(found, results, has_direction=has_direction),
+    }
+    models = first.models
+    if isinstance(given, Signatures):  # As frozen, and not as carried over to one cohort.
+        models = {name: getattr(given, name) for name in models}
+    found |= {
+        "verdicts": {name: finding.verdict for name, finding in findings.items()},
+        "findings": {name: finding.sentence for name, finding in findings.items()},
+        "summary": " ".join(finding.sentence for finding in findings.values() if finding.verdict),
+        "formulas": formulas_of(models, np.array([results[0]["at"]]), 1 / first.time_factor),
+        "read_as": None if isinstance(given, Signatures) else getattr(given, "read_as", None),
         "form": form,
         "warning": None if form == "signature" else validation.CHOSEN_HERE,
         "audit_predicted": expected or None,
@@ -140,104 +130,3 @@ def _named(cohorts: Cohort | Mapping[str, Cohort] | Sequence[Cohort]) -> dict[st
     if not 0 < len(named) <= 30:
         raise InputError(f"Give from 1 to 30 cohorts or groups, not {len(named):,}.")
     return named
-
-
-def predict(
-    signature: object,
-    patients: Patients | Cohort | pd.DataFrame,
-    *,
-    at: float | Sequence[float] | str = (),
-    time_unit: str | None = None,
-    standardise: bool = False,
-    max_missing: float = 0.2,
-    signature_time_unit: str | None = None,
-    groups: Sequence[str | None] | None = None,
-    log: Sequence[Note] = (),
-) -> Prediction:
-    """Each patient's risk score, risk group and chances of being free of the event `at` times.
-
-    Those are in `time_unit`, by default the signature's. Unless `standardise` is set, no patient's
-    result depends on the others. `groups` picks each one's baseline, for a signature that has some.
-    """
-    asked = {
-        "standardise": standardise,
-        "max_missing": max_missing,
-        "at": at,
-        "time_unit": time_unit,
-    }
-    settings = validated(
-        _Predicting, asked | {"signature_time_unit": signature_time_unit}, "Bad setting"
-    )
-    given, people = as_frozen(signature), as_patients(patients)
-    if isinstance(given, GeneSet):
-        raise InputError("Prediction needs a signature.json. A gene list can only be validated.")
-    own_unit = settings.signature_time_unit or given.main.preparation.time_unit
-    factor = conversion(time_unit, own_unit) if time_unit else 1.0
-    if factor is None:
-        raise InputError(
-            f"Cannot turn {time_unit!r} into the signature's unit of time. Name that "
-            f"with --signature-time-unit."
-        )
-    times = np.array(settings.at or _round_times(given.main, time_unit or own_unit, factor))
-    models, found = validation.moved_models(given, people, settings)
-    columns: dict[str, Any] = {"patient": people.ids}
-    for role, model in models.items():
-        prefix, risk = "" if role == next(iter(models)) else f"{role}_", model.risk(people)
-        columns[f"{prefix}risk"] = risk
-        columns[f"{prefix}group"] = [
-            None if np.isnan(r) else "high" if r > model.cutpoint else "low" for r in risk
-        ]
-        for time, chances in zip(
-            times, model.survival(people, times * factor, groups).T, strict=True
-        ):
-            columns[f"{prefix}survival_{time:g}"] = chances
-    columns["missing_weight"] = found["missing_weight"] + (1 - found["missing_weight"]) * next(
-        iter(models.values())
-    ).missing_weight(people)
-    cautions = found.pop("cautions") + _prediction_cautions(
-        given.main, people, columns, times * factor, settings.max_missing
-    )
-    found |= {
-        "cohort": {
-            "patients": len(people),
-            "events": None,
-            "genes": len(people.genes),
-            **log_summary(log, len(people)),
-        },
-        "cautions": cautions,
-        "times": times,
-        "time_unit": time_unit or own_unit,
-        "patients": columns,
-    }
-    return Prediction(record("predict", settings.model_dump(), found, []))
-
-
-def _round_times(model: Signature, unit: str | None, factor: float) -> list[float]:
-    """One, three and five years where the signature reaches them, else the median event time."""
-    events, year = model.baseline_times / factor, conversion("years", unit)
-    if len(events) == 0:
-        return []
-    years = [round(count * year) for count in (1, 3, 5) if year and count * year <= events[-1]]
-    return [*years] or [float(f"{np.median(events):.2g}")]
-
-
-def _prediction_cautions(
-    model: Signature, patients: Patients, columns: Summary, times: Any, most: float
-) -> list[str]:
-    cautions = []
-    if len(model.baseline_times) and (times > model.baseline_times[-1]).any():
-        cautions.append(
-            "A time after the signature's last event has no survival chance, and is left blank."
-        )
-    if model.preparation.fill == "mean" and (gaps := int((columns["missing_weight"] > most).sum())):
-        cautions.append(
-            f"Over {most:.0%} of the weight is missing for {counted(gaps, 'patient')}, "
-            f"whose scores are drawn to the average."
-        )
-    known = None if model.origin is None else model.origin.recognises(patients)
-    if known is not None and known.any():
-        cautions.append(
-            f"The signature was built on {known.sum():,} of these patients, so their "
-            f"predictions look better than they are."
-        )
-    return cautions

@@ -1,18 +1,18 @@
-"""The honest AUC, Brier score and calibration, from the folds that the audit already has."""
+"""The honest AUC, Brier score and calibration, from the folds that the audit already has.
 
-import math
-from dataclasses import replace
+The chances are recalibrated as those of the final models are.
+"""
 
 import numpy as np
 
 from sigaudit.audits.performance import Performance
 from sigaudit.audits.plan import ROLES, Role, Summary
-from sigaudit.cohort.outcome import Outcome
-from sigaudit.kernels.arrays import Flags, Floats, Ints
+from sigaudit.audits.recalibration import Recalibration
+from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.stats.accuracy import ordered_pairs
-from sigaudit.stats.calibration import calibration_points, slope
+from sigaudit.stats.calibration import calibration_points
 from sigaudit.stats.censoring import Horizon
-from sigaudit.stats.intervals import cross_validation_interval, normal_interval
+from sigaudit.stats.intervals import cross_validation_interval
 
 
 def honest_accuracy(performance: Performance) -> Summary:
@@ -42,10 +42,11 @@ def honest_accuracy(performance: Performance) -> Summary:
 def _of_model(performance: Performance, role: Role, weight: Floats, case: Flags) -> Summary:
     outcome, folds = performance.plan.cohort.outcome, performance.plan.effort.folds
     pairs, errors = [], []
-    scores, chances = np.full((2, len(performance.folds), len(outcome)), np.nan)
+    chances = np.full((len(performance.folds), len(outcome)), np.nan)
+    recalibration = Recalibration(performance, role)
     for (repeat, label), record in performance.results.records.items():
         rows = np.flatnonzero(performance.folds[repeat] == label)
-        scores[repeat, rows], chances[repeat, rows] = record.risk[role], record.survival[role]
+        chances[repeat, rows] = recalibration.held_out_chances(repeat, label, performance.plan.at)
         for within in outcome.take(rows).by_group():
             cases, controls = (weight[rows] * side for side in (case[rows], ~case[rows]))
             right = (
@@ -54,7 +55,7 @@ def _of_model(performance: Performance, role: Role, weight: Floats, case: Flags)
             pairs.append(
                 (repeat * folds + label, right, cases[within].sum() * controls[within].sum())
             )
-        error = weight[rows] @ (~case[rows] - record.survival[role]) ** 2
+        error = weight[rows] @ (~case[rows] - chances[repeat, rows]) ** 2
         errors.append((repeat * folds + label, float(error), weight[rows].sum()))
 
     def estimate(parts: list[tuple[int, float, float]]) -> Summary | None:
@@ -75,23 +76,10 @@ def _of_model(performance: Performance, role: Role, weight: Floats, case: Flags)
         points = calibration_points(
             np.nanmean(chances[:, known], axis=0), outcome.take(known), performance.plan.at
         )
-    slopes = [
-        _slope(score, fold, outcome) for score, fold in zip(scores, performance.folds, strict=True)
-    ]
-    coef, se = np.array([pair for pair in slopes if pair[1] > 0]).reshape(-1, 2).T
-    # Only a signature's score is a log hazard. The variance is doubled for selection.
-    has_slope = len(known) and len(coef)
-    interval = normal_interval(coef.mean(), math.sqrt(2 * np.mean(se**2))) if has_slope else None
+    interval = recalibration.slope() if len(known) else None  # Only a signature gives log hazards.
     return {
         "auc": estimate(pairs),
         "brier": brier,
         "slope": interval and interval._asdict(),
         "points": points,
     }
-
-
-def _slope(score: Floats, fold: Ints, outcome: Outcome) -> tuple[float, float]:
-    """Each fold's model has its own centre, so each fold is a stratum."""
-    rows = np.flatnonzero(~np.isnan(score))
-    strata = fold + (0 if outcome.group is None else outcome.group * (fold.max() + 1))
-    return slope(score[rows], replace(outcome, group=strata).take(rows))

@@ -1,5 +1,6 @@
 """Several recipes on the same folds, and what it costs to pick the winner."""
 
+import math
 from itertools import combinations
 from typing import Any
 
@@ -35,16 +36,16 @@ def compare_recipes(performances: list[Performance]) -> Summary:
     def folds_of(recipe: int, role: Role) -> list[Concordance]:
         return [performances[recipe].results.records[key].concordance[role] for key in keys]
 
-    def difference(
-        one: list[Concordance], other: list[Concordance], floor: float = 0.0
-    ) -> Interval:
+    def difference(one: list[Concordance], other: list[Concordance], floor: float) -> Interval:
         gaps = np.array([a.value - b.value for a, b in zip(one, other, strict=True) if a.pairs])
         gap = pooled_c(one) - pooled_c(other)
         return cross_validation_interval(gap, gaps, first.plan.effort.folds, floor)
 
+    def frozen_se(one: int, other: int, role: Role) -> float:
+        return performances[one].apparent[role].se_against(performances[other].apparent[role])
+
     def between(one: int, other: int, role: Role) -> Interval:
-        floor = performances[one].apparent[role].se_against(performances[other].apparent[role])
-        return difference(folds_of(one, role), folds_of(other, role), floor)
+        return difference(folds_of(one, role), folds_of(other, role), frozen_se(one, other, role))
 
     comparisons: Summary = {"genes": None, "combined": None}
     for role in roles:
@@ -53,6 +54,9 @@ def compare_recipes(performances: list[Performance]) -> Summary:
         picked = [picks.records[key][role] for key in keys]
         nested = [folds[recipe][place] for place, recipe in enumerate(picked)]
         claimed, honest = pooled_c(folds[ranking[0]]), pooled_c(nested)
+        # Each fold sets the winner against its own pick, and adds its share of that variance.
+        errors = [frozen_se(ranking[0], recipe, role) for recipe in picked]
+        cost_floor = float(np.linalg.norm(errors)) / math.sqrt(max(len(errors), 1))
         lead = between(ranking[0], ranking[1], role)
         sentence = winner_sentence(labels[ranking[0]], labels[ranking[1]], lead, claimed, honest)
         comparisons[role] = {
@@ -60,7 +64,7 @@ def compare_recipes(performances: list[Performance]) -> Summary:
             "winner": None if withheld else labels[ranking[0]],
             "winner_c": claimed,
             "picking_c": honest,
-            "cost": difference(folds[ranking[0]], nested)._asdict(),
+            "cost": difference(folds[ranking[0]], nested, cost_floor)._asdict(),
             "times_picked": {label: picked.count(recipe) for recipe, label in enumerate(labels)},
             "differences": [
                 {

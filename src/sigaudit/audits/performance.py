@@ -23,6 +23,7 @@ from sigaudit.audits.scoring import high_risk_among
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.kernels.arrays import Flags, Floats, Ints
+from sigaudit.recipes.publishing import without_single_patients
 from sigaudit.recipes.recipe import Recipe
 from sigaudit.recipes.signature import Signature, risk_of
 from sigaudit.runner.runner import Key, Results
@@ -44,7 +45,7 @@ class FoldRecord:
     block_scores: Floats
     high_risk: Flags
     risk: dict[Role, Floats]
-    survival: dict[Role, Floats]  # NaN for a model that gives no chances
+    training_risk: dict[Role, Floats | None]  # None for a model that gives no chances
 
 
 def risks(models: Models, cohort: Cohort) -> dict[Role, Floats]:
@@ -59,11 +60,9 @@ def concordances(models: Models, cohort: Cohort) -> dict[Role, Concordance]:
     return {role: harrell_c(risk, cohort.outcome) for role, risk in risks(models, cohort).items()}
 
 
-def rebuild(
-    recipe: Recipe, at: float, training: Cohort, test: Cohort, rng: np.random.Generator
-) -> FoldRecord:
+def rebuild(recipe: Recipe, training: Cohort, test: Cohort, rng: np.random.Generator) -> FoldRecord:
     models = build_models(recipe, training, rng)
-    scores, unknown = risks(models, test), np.full(len(test), np.nan)
+    scores = risks(models, test)
     return FoldRecord(
         {role: harrell_c(risk, test.outcome) for role, risk in scores.items()},
         {role: gene_count(model) for role, model in models.items()},
@@ -71,9 +70,7 @@ def rebuild(
         high_risk_among(models["genes"], recipe, training, test),
         scores,
         {
-            role: model.chances(scores[role], [at], test.outcome.group_labels)[:, 0]
-            if isinstance(model, Signature)
-            else unknown
+            role: model.risk(training) if isinstance(model, Signature) else None
             for role, model in models.items()
         },
     )
@@ -86,6 +83,9 @@ class Performance:
         self.plan = plan
         self._answers: dict[object, object] = {}
         self.models = build_models(plan.recipe, plan.cohort, plan.runner.seed)
+        for role, model in self.models.items():
+            if isinstance(model, Signature):
+                self.models[role] = without_single_patients(model, plan.cohort.patients)
         self.apparent = concordances(self.models, plan.cohort)
         self.folds: list[Ints] = [
             stratified_folds(
@@ -93,9 +93,7 @@ class Performance:
             )
             for repeat in range(plan.effort.repeats)
         ]
-        self.results = self.over_folds(
-            stages.CROSS_VALIDATION, partial(rebuild, plan.recipe, plan.at)
-        )
+        self.results = self.over_folds(stages.CROSS_VALIDATION, partial(rebuild, plan.recipe))
 
     def over_folds(
         self, stage: Stage, task: Callable[[Cohort, Cohort, np.random.Generator], RecordT]

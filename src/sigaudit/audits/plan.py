@@ -14,6 +14,11 @@ Summary: TypeAlias = dict[str, Any]
 Role: TypeAlias = Literal["genes", "clinical", "combined"]
 Models: TypeAlias = dict[Role, Model]
 ROLES: tuple[Role, ...] = ("genes", "clinical", "combined")
+MODEL_NAMES: dict[Role, str] = {
+    "genes": "the genes alone",
+    "clinical": "the clinical model",
+    "combined": "the combined model",
+}
 
 
 @dataclass(frozen=True)

@@ -18,12 +18,13 @@ _TOP = 20
 def screen_genes(
     cohort: Cohort, ties: Ties, correction: Correction, permutations: int, runner: Runner
 ) -> Summary:
-    table, survey = gene_effects(cohort, ties, correction, runner), survey_genes(cohort.patients)
+    table = gene_effects(cohort, ties, correction, runner)
     tested = int(table["z"].notna().sum())
     if tested == 0:
         raise InputError(
             "No gene can be tested: each is flat, mostly missing, or implied by the covariates."
         )
+    survey = survey_genes(cohort.within_groups()[0].patients)
     scorer, found = sam(survey, cohort.outcome, permutations, runner)
     for name, values in (("score", found.observed), ("expected", found.expected), ("q", found.q)):
         column = np.full(len(table), np.nan)

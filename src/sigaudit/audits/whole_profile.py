@@ -17,10 +17,12 @@ from sigaudit.runner.stage import Stage
 from sigaudit.sampling.shuffles import permutation, shuffle_given
 from sigaudit.stats.cox import maximise
 from sigaudit.stats.genes import GeneSurvey
-from sigaudit.stats.global_test import MOST_PATIENTS, global_z, inner_products
+from sigaudit.stats.global_test import MOST_PATIENTS, global_z, inner_products, null_skewness
 from sigaudit.stats.permutation import PermutationTest, sequential_test
 from sigaudit.stats.sam import Sam, Scorer, analyse
 
+# Up to this skewness, a normal p of 0.001 is truly under 0.002. Real genes are far beyond it.
+_NEARLY_SYMMETRIC = 0.1
 _SHUFFLES_A_TRIAL = 20
 _SCORES_A_BATCH = 1_000_000
 _BATCHES_IN_HAND = 32
@@ -45,12 +47,14 @@ def global_tests(cohort: Cohort, permutations: int, runner: Runner) -> Summary |
 def _global_test(
     stage: Stage, gram: Floats, clinical: Floats, outcome: Outcome, most: int, runner: Runner
 ) -> Summary:
-    z = observed = global_z(gram, clinical, outcome)
+    z, p_normal = global_z(gram, clinical, outcome), None
     if clinical.shape[1] and z:
         # With many genes, the diagonal weighs each patient's own squared residual, and would take
         # any lack of fit in the clinical model for an effect of the genes.
         gram = gram - np.diag(np.diag(gram))
-        observed = global_z(gram, clinical, outcome)
+        z = global_z(gram, clinical, outcome)
+    elif not clinical.shape[1] and null_skewness(gram, outcome) <= _NEARLY_SYMMETRIC:
+        p_normal = ndtr(-z)
     log_hazard = clinical @ maximise(clinical, outcome.risk_sets("breslow")).coef
 
     def trial(key: Key, rng: np.random.Generator) -> list[float]:
@@ -58,7 +62,7 @@ def _global_test(
         return [global_z(gram, clinical, shuffle_given(outcome, log_hazard, rng)) for _ in shuffles]
 
     def test(results: Results[list[float]]) -> PermutationTest:
-        return sequential_test(observed, np.concatenate([[], *results.records.values()]), most)
+        return sequential_test(z, np.concatenate([[], *results.records.values()]), most)
 
     keys = [(first,) for first in range(0, most, _SHUFFLES_A_TRIAL)]
     found = test(runner.run(stage, trial, keys, enough=lambda so_far: test(so_far).settled))
@@ -68,7 +72,7 @@ def _global_test(
         "p_error": found.error,
         "permutations": found.permutations,
         "as_good": found.as_good,
-        "p_normal": ndtr(-z),
+        "p_normal": p_normal,
     }
 
 

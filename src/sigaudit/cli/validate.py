@@ -57,7 +57,7 @@ def validate(
     adjust_for
         A gene list, such as proliferation, to take out in place of the dominant component.
     gene_set
-        Which set of a GMT file.
+        Which set of a GMT file, or which model of a table that has several.
     seed
         Fixes the random signatures.
     jobs
@@ -73,12 +73,13 @@ def validate(
 
     from sigaudit.api import validate as library
     from sigaudit.api.folder import replaced_files
+    from sigaudit.api.frozen import as_frozen
 
     inputs = [*files, *input_files(signature, adjust_for, reading)]
     inputs += [signature / "signature.json"] * signature.is_dir()
     replaced_files(out, "validate", overwrite=overwrite, inputs=inputs)
     frozen, pairs = (
-        library.as_frozen(signature, gene_set),
+        as_frozen(signature, gene_set),
         list(zip(files[::2], [*files[1::2], None], strict=False)),
     )
     names = [expression.name for expression, _ in pairs]
@@ -133,8 +134,9 @@ def predict(
     overwrite
         Replace an earlier result in that folder.
     """
-    from sigaudit.api import validate as library
+    from sigaudit.api import predict as library
     from sigaudit.api.folder import replaced_files
+    from sigaudit.api.frozen import as_frozen
 
     reading = {name: v for name, v in given(cohort).items() if name not in ("time", "event")}
     inputs = [signature / "signature.json" if signature.is_dir() else signature]
@@ -144,14 +146,13 @@ def predict(
         overwrite=overwrite,
         inputs=inputs + input_files(expression, clinical, reading),
     )
-    frozen = library.as_frozen(signature)
+    frozen = as_frozen(signature)
     data = _read(frozen, expression, clinical, reading)
     result = library.predict(
         frozen,
         data.patients,
         at=at,
         time_unit=reading.get("time_unit"),
-        groups=data.groups,
         log=data.log,
         **given(transfer),
     )
@@ -161,22 +162,29 @@ def predict(
 def _read(
     frozen: object, expression: Path, clinical: Path | None, options: dict[str, Any]
 ) -> "Reading":
-    """With the signature's transform and covariates, unless the user names others."""
+    """With the signature's transform, covariates and group, unless the user names others."""
     from sigaudit.readers.clinical import MissingColumnError
     from sigaudit.readers.files import read
     from sigaudit.recipes.signature_file import Signatures
 
     if not isinstance(frozen, Signatures):
         return read(expression, clinical, getattr(frozen, "genes", ()), **options)
-    genes = frozen.all_genes
-    own: dict[str, Any] = {"transform": frozen.main.preparation.transform}
-    if options.get("covariates", "").casefold() == "none":
-        options = options | {"covariates": None}
-    elif "covariates" not in options and frozen.covariates:
-        named: dict[str, Any] = {"covariates": frozen.covariates, "categorical": frozen.categorical}
+    preparation = frozen.main.preparation
+    own: dict[str, Any] = {"transform": preparation.transform}
+    if "covariates" not in options and frozen.covariates:
+        own |= {"covariates": frozen.covariates, "categorical": frozen.categorical}
+    if "group" not in options and preparation.group_column:
+        own["group"] = preparation.group_column
+    for name in ("covariates", "group"):
+        if options.get(name, "").casefold() == "none":
+            options = options | {name: None}
+    while True:  # The signature's own columns are used only where the files have them.
         try:
-            return read(expression, clinical, genes, **own | named | options)
+            return read(expression, clinical, frozen.all_genes, **own | options)
         except MissingColumnError as error:
-            if error.column not in frozen.covariates:
+            if error.column in own.get("covariates", ()):
+                del own["covariates"], own["categorical"]
+            elif error.column == own.get("group"):
+                del own["group"]
+            else:
                 raise
-    return read(expression, clinical, genes, **own | options)

@@ -1,5 +1,6 @@
 """The columns of the clinical model, learnt from training patients (docs/methods.md)."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -11,6 +12,7 @@ from sigaudit.cohort.patients import Patients
 from sigaudit.cohort.terms import Categories, Curve, Grades, Term
 from sigaudit.kernels.arrays import Floats
 from sigaudit.messages import InputError
+from sigaudit.rounding import round_step, to_step
 
 COMMON_LEVEL = 5  # patients
 MOST_GRADES = 6
@@ -96,7 +98,24 @@ def _plain_term(covariate: Covariate, outcome: Outcome) -> Term:
     low, high = np.quantile(x, (0.25, 0.75))
     if low == high:
         low, high = values[0], values[-1]
-    return Curve(name, (), (float(low), float(high)))
+    low, high = _not_a_patients_own([low, high], values)
+    return Curve(name, (), (low, high), _limits(float(values[0]), float(values[-1])))
+
+
+def _limits(lowest: float, highest: float) -> tuple[float, float]:
+    """Half the range beyond each end, rounded outwards."""
+    span = highest - lowest
+    low, step = lowest - span / 2, round_step(span / 10)
+    low = to_step(math.floor(low / step) * step, step)
+    if lowest > span / 10:  # It stays well clear of 0, as an age does, so a tiny value is odd too.
+        low = max(low, round_step(lowest / 8))
+    return low, to_step(math.ceil((highest + span / 2) / step) * step, step)
+
+
+def _not_a_patients_own(quantiles: Sequence[float], distinct: Floats) -> tuple[float, ...]:
+    """A quantile may be one patient's very value, such as an age to the day. That is rounded."""
+    step = 10.0 ** math.floor(math.log10(np.diff(quantiles).min() / 20))
+    return tuple(to_step(q, step) if q in distinct else float(q) for q in quantiles)
 
 
 def _join_eventless(groups: list[list[float]], x: Floats, outcome: Outcome) -> list[list[float]]:
@@ -123,4 +142,4 @@ def _knots(values: Floats, quantiles: tuple[float, ...]) -> tuple[float, ...]:
     knots = np.quantile(values, quantiles)
     if (np.diff(knots) == 0).any():  # A count such as positive nodes is mostly one value.
         knots = np.quantile(distinct, quantiles)
-    return tuple(knots.tolist())
+    return _not_a_patients_own(knots.tolist(), distinct)

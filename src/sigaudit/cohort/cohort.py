@@ -1,6 +1,7 @@
 """Patients with their outcome."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from sigaudit.cohort.alignment import aligned
 from sigaudit.cohort.covariates import Covariate
+from sigaudit.cohort.groups import GroupMeans, Groups
 from sigaudit.cohort.leaks import refuse_leaks
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.cohort.patients import Expression, Frozen, Patients
@@ -16,6 +18,7 @@ from sigaudit.cohort.provenance import Note, Source, left_out
 from sigaudit.cohort.split import flag_test_patients
 from sigaudit.cohort.values import as_cells, frozen
 from sigaudit.kernels.arrays import Flags, Floats, Ints
+from sigaudit.kernels.columns import centre_within_groups
 from sigaudit.messages import InputError, counted
 
 
@@ -64,6 +67,8 @@ class Cohort(Frozen):
                     "rows. It must be patients × genes."
                 )
         refuse_leaks(patients, outcome)
+        if outcome.group is not None:
+            patients = patients.with_groups(Groups(outcome.group, outcome.group_names))
         vars(self).update(patients=patients, outcome=outcome, is_test=is_test, log=(), source=None)
 
     @classmethod
@@ -129,7 +134,28 @@ class Cohort(Frozen):
         return self._replace(outcome=outcome, source=None)
 
     def with_genes(self, genes: Sequence[str]) -> Self:
-        return self._replace(patients=self.patients.with_genes(genes), source=None)
+        patients, log = self.patients.with_genes(genes), self.log
+        if len(genes) < len(self.genes):
+            kept = f"{counted(len(genes), 'listed gene')}, of {len(self.genes):,}"
+            method = f"The analysis was limited to {kept} measured."
+            log = (*log, Note("genes", f"Kept only {kept}.", method=method))
+        return self._replace(patients=patients, log=log, source=None)
+
+    def within_groups(self) -> tuple[Self, GroupMeans | None]:
+        """With each gene less its mean in the patient's group, and those means.
+
+        A change of platform adds a constant for each gene and group, and this takes it out again.
+        The matrix is copied. Without groups, it is the cohort itself.
+        """
+        group, names, patients = self.outcome.group, self.outcome.group_names, self.patients
+        if group is None:
+            return self, None
+        matrix, means = centre_within_groups(
+            patients.table.matrix, patients.rows, group, len(names)
+        )
+        table = replace(patients.table, matrix=matrix, ids=tuple(self.ids))
+        present = GroupMeans({names[code]: means[code] for code in np.unique(group).tolist()})
+        return self._replace(patients=patients.with_table(table), source=None), present
 
     def without_covariates(self) -> Self:
         return self._replace(patients=self.patients.without_covariates(), source=None)

@@ -6,7 +6,7 @@ from typing import Literal, Self, TypeAlias, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sigaudit.cohort.covariates import level_key
+from sigaudit.cohort.groups import Groups
 from sigaudit.cohort.status import event_meanings, names_the_opposite
 from sigaudit.cohort.values import as_cells, finite_vector, frozen
 from sigaudit.kernels import tolerances
@@ -58,18 +58,16 @@ class Outcome:
         return type(self)(self.time[rows], self.event[rows], group, self.group_names)
 
     def grouped(self, labels: ArrayLike) -> Self:
-        cells = as_cells(labels)
-        if None in cells or len(cells) != len(self):
+        groups = Groups.from_labels(labels)
+        names = tuple(name for name in groups.names if name is not None)
+        if None in groups.names or len(groups.codes) != len(self):
             raise InputError(f"group needs one known value for each of the {len(self):,} patients.")
-        keys = {level_key(cell): cell for cell in sorted(set(map(str, cells)), reverse=True)}
-        if len(keys) > min(MOST_GROUPS, len(self) / 4):
+        if len(names) > min(MOST_GROUPS, len(self) / 4):
             raise InputError(
-                f"There are {len(keys):,} groups among {len(self):,} patients, which is "
+                f"There are {len(names):,} groups among {len(self):,} patients, which is "
                 f"too many to be sites or cohorts."
             )
-        codes = {key: code for code, key in enumerate(sorted(keys))}
-        group = np.array([codes[level_key(str(cell))] for cell in cells], np.int64)
-        return type(self)(self.time, self.event, frozen(group), tuple(keys[key] for key in codes))
+        return type(self)(self.time, self.event, groups.codes, names)
 
     @property
     def group_labels(self) -> list[str] | None:

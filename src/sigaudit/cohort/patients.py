@@ -3,7 +3,7 @@
 import copy
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -13,10 +13,15 @@ from numpy.typing import ArrayLike
 
 from sigaudit.cohort.alignment import aligned
 from sigaudit.cohort.covariates import Covariate, covariate_from_series
+from sigaudit.cohort.groups import Groups
 from sigaudit.cohort.provenance import Preparation
 from sigaudit.cohort.values import as_floats, frozen
 from sigaudit.kernels.arrays import Flags, Floats, Ints
+from sigaudit.kernels.columns import gather
 from sigaudit.messages import InputError, counted, examples
+
+# The mean of fewer patients says more about them than about their platform.
+FEWEST_TO_COMPARE = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +32,7 @@ class Expression:
     ids: tuple[str, ...]
     genes: tuple[str, ...]
     preparation: Preparation = Preparation()  # noqa: RUF009
+    transform_was_guessed: bool = False
 
     def __post_init__(self) -> None:
         frozen(self.matrix)
@@ -63,16 +69,20 @@ class Patients(Frozen):
 
     `expression` is patients × genes, as an array or a DataFrame, and is taken on the scale given.
     Text and categorical columns of `clinical` are levels. Two labelled tables are joined by label.
+    `group` names each patient's site or cohort, for a signature that was built within groups.
     """
 
     table: Expression
     rows: Ints
     covariates: tuple[Covariate, ...]
+    groups: Groups | None
 
     def __init__(
         self,
         expression: ArrayLike | Expression,
         clinical: pd.DataFrame | Sequence[Covariate] | None = None,
+        *,
+        group: ArrayLike | None = None,
     ) -> None:
         table = expression if isinstance(expression, Expression) else _checked(expression)
         if isinstance(clinical, pd.DataFrame):
@@ -88,9 +98,11 @@ class Patients(Frozen):
                     f"clinical has {len(covariate.values):,} rows, but expression has "
                     f"{len(table.ids):,} patients in its rows."
                 )
-        vars(self).update(
-            table=table, rows=frozen(np.arange(len(table.ids))), covariates=covariates
-        )
+        rows = frozen(np.arange(len(table.ids)))
+        vars(self).update(table=table, rows=rows, covariates=covariates, groups=None)
+        if group is not None:
+            labels = aligned(expression=expression, group=group)[1]
+            vars(self).update(groups=self.with_groups(Groups.from_labels(labels)).groups)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -124,9 +136,37 @@ class Patients(Frozen):
             complete &= ~np.isnan(covariate.values)
         return complete
 
+    def values(self, columns: Ints) -> Floats:
+        """Patients × these columns of the matrix, with NaN for what is missing."""
+        return gather(self.table.matrix, self.rows, columns, np.full(len(columns), np.nan))
+
+    def groups_to_centre_in(self) -> Groups:
+        """For a model built within groups. Patients who name none are taken as one new group."""
+        if self.groups is not None:
+            return self.groups
+        if len(self) < FEWEST_TO_COMPARE:
+            raise InputError(
+                "The model measures each gene from its mean in the patient's group. Name these "
+                f"patients' groups, as in Patients(X, group=...), or give {FEWEST_TO_COMPARE} "
+                "patients or more of one new group."
+            )
+        return Groups.unknown(len(self))
+
     def take(self, rows: Ints) -> Self:
-        covariates = tuple(covariate.take(rows) for covariate in self.covariates)
-        return self._replace(rows=frozen(self.rows[rows]), covariates=covariates)
+        return self._replace(
+            rows=frozen(self.rows[rows]),
+            covariates=tuple(covariate.take(rows) for covariate in self.covariates),
+            groups=None if self.groups is None else self.groups.take(rows),
+        )
+
+    def with_groups(self, groups: Groups) -> Self:
+        if len(groups.codes) != len(self):
+            raise InputError(f"group needs a value for each of the {len(self):,} patients.")
+        return self._replace(groups=groups)
+
+    def with_table(self, table: Expression) -> Self:
+        """The same patients with other expression, which has a row for each, in their order."""
+        return self._replace(table=table, rows=frozen(np.arange(len(self))))
 
     def without_covariates(self) -> Self:
         return self._replace(covariates=())
@@ -134,7 +174,7 @@ class Patients(Frozen):
     def with_genes(self, genes: Sequence[str]) -> Self:
         table = self.table
         matrix = table.matrix.take(table.columns(genes), axis=1)
-        return self._replace(table=Expression(matrix, table.ids, tuple(genes), table.preparation))
+        return self._replace(table=replace(table, matrix=matrix, genes=tuple(genes)))
 
 
 def _checked(expression: ArrayLike) -> Expression:

@@ -7,26 +7,37 @@ from typing import Any, Literal, TypeAlias
 from sigaudit.messages import counted
 
 Transform: TypeAlias = Literal["none", "log2", "log2-cpm"]
+Look: TypeAlias = Literal["logged", "unlogged"]
 Fill: TypeAlias = Literal["mean", "floor"]
 
 
 @dataclass(frozen=True)
 class Preparation:
-    """What must be done to new data too, before a signature applies to it."""
+    """What must be done to new data too, before a signature applies to it.
+
+    `group_column` named the groups. `looked` is what the file's values looked like before any
+    transform, if that was clear.
+    """
 
     transform: Transform = "none"
     fill: Fill = "mean"
     duplicates: Literal["mean"] = "mean"
     time_unit: str | None = None
+    group_column: str | None = None
+    looked: Look | None = None
 
 
 @dataclass(frozen=True)
 class Note:
-    """One line of the log of what was read, recoded, merged or left out."""
+    """One line of the log of what was read, recoded, merged or left out.
+
+    `method` is the same for a paper's methods paragraph, where a paper would have to say it.
+    """
 
     topic: Literal["files", "patients", "outcome", "covariates", "genes"]
     text: str
     change: int = 0  # in the number of samples that are left
+    method: str | None = None
 
 
 def left_out(count: int, noun: str, why: str = "") -> Note:

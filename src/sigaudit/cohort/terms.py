@@ -39,11 +39,16 @@ def _level_contrasts(labels: list[str]) -> list[Contrast]:
 
 @dataclass(frozen=True)
 class Curve:
-    """A straight line or, with knots, a restricted cubic spline."""
+    """A straight line or, with knots, a restricted cubic spline.
+
+    `limits` are round numbers well outside the training values. A new value beyond them is taken
+    for an error, such as another unit.
+    """
 
     name: str
     knots: tuple[float, ...]
     quartiles: tuple[float, float]
+    limits: tuple[float, float] | None = None
     kind: Literal["curve"] = "curve"
 
     @property

@@ -82,3 +82,33 @@ def gather(matrix: Floats, rows: Ints, genes: Ints, fill: Floats) -> Floats:
             value = values[genes[column]]
             out[position, column] = fill[column] if math.isnan(value) else value
     return out
+
+
+@kernel
+def centre_within_groups(
+    matrix: Floats, rows: Ints, group: Ints, groups: int
+) -> tuple[Floats, Floats]:
+    """A copy of `rows` less their group's means, and those means as groups × genes.
+
+    Missing values stay missing, and a gene that a group never measured has the mean NaN there.
+    """
+    width = matrix.shape[1]
+    # Sums run from a group's first value, so that a gene constant in it comes out exactly 0.
+    first = np.full((groups, width), math.nan)
+    excess, observed = np.zeros((groups, width)), np.zeros((groups, width))
+    for position in range(len(rows)):
+        values, code = matrix[rows[position]], group[position]
+        origins, sums, counts = first[code], excess[code], observed[code]
+        for gene in range(width):
+            value = values[gene]
+            origin = value if math.isnan(origins[gene]) else origins[gene]
+            origins[gene] = origin
+            sums[gene] += 0.0 if math.isnan(value) else value - origin
+            counts[gene] += 0.0 if math.isnan(value) else 1.0
+    means = first + excess / observed
+    centred = np.empty((len(rows), width))
+    for position in range(len(rows)):
+        values, centres, out = matrix[rows[position]], means[group[position]], centred[position]
+        for gene in range(width):
+            out[gene] = values[gene] - centres[gene]
+    return centred, means

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sigaudit.cohort.cohort import Cohort
+from sigaudit.cohort.groups import Groups
 from sigaudit.cohort.leaks import refuse_leaks
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.cohort.patients import Expression, Patients
@@ -26,7 +27,7 @@ from sigaudit.readers.limits import MOST_PATIENTS
 from sigaudit.readers.options import CohortOptions
 from sigaudit.readers.patient_columns import PatientColumns
 from sigaudit.readers.probes import SYMBOL_NAMES, name_genes
-from sigaudit.readers.scale import choose_fill, put_on_log_scale
+from sigaudit.readers.scale import choose_fill, look_of, put_on_log_scale
 from sigaudit.readers.text import open_text
 from sigaudit.storage import validated
 
@@ -117,16 +118,26 @@ def read(
     )
 
     training = slice(None) if sides is None else sides == "train"
+    looked = look_of(data.matrix)
     transform = put_on_log_scale(data.matrix, training, options.transform, log)
     if "probes" in lists:
         table = read_clinical(as_table(lists["probes"]), SYMBOL_NAMES)
         data.matrix, data.genes = name_genes(data.matrix, data.genes, table, log)
     data.matrix, data.genes = merge_duplicates(data.matrix, data.genes, log)
     fill = choose_fill(data.matrix, training, options.fill, log)
-    preparation = Preparation(transform, fill, time_unit=columns.time_unit())
-    patients = Patients(
-        Expression(data.matrix, tuple(data.ids), tuple(data.genes), preparation), variables
+    preparation = Preparation(
+        transform,
+        fill,
+        time_unit=columns.time_unit(),
+        group_column=options.group,
+        looked=looked,
     )
+    guessed = options.transform is None and transform != "none"
+    patients = Patients(
+        Expression(data.matrix, tuple(data.ids), tuple(data.genes), preparation, guessed), variables
+    )
+    if groups is not None:
+        patients = patients.with_groups(Groups.from_labels(groups))
     if "genes" in lists:
         patients = patients.with_genes(candidates(data.genes, read_gene_list(lists["genes"]), log))
 

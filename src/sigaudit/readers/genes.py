@@ -64,7 +64,8 @@ def merge_duplicates(matrix: Floats, genes: list[str], log: list[Note]) -> tuple
         with np.errstate(invalid="ignore"):
             matrix[:, columns[gene][0]] = np.nansum(block, axis=1) / (~np.isnan(block)).sum(axis=1)
     text = f"Averaged the rows of {counted(len(repeated), 'repeated gene name')}"
-    log.append(Note("genes", f"{text}: {examples(repeated, 3)}."))
+    method = f"Repeated measurements of {counted(len(repeated), 'gene')} were averaged."
+    log.append(Note("genes", f"{text}: {examples(repeated, 3)}.", method=method))
     return matrix.take([own[0] for own in columns.values()], axis=1), list(columns)
 
 
@@ -91,5 +92,12 @@ def candidates(genes: Sequence[str], listed: Sequence[str], log: list[Note]) -> 
     found = {gene.casefold() for gene in kept}
     absent = [name for name in dict.fromkeys(listed) if name.casefold() not in found]
     text = f"Searched only the {counted(len(kept), 'listed gene')}, of {len(genes):,}."
-    log.append(Note("genes", f"{text} Not measured: {examples(absent)}." if absent else text))
+    method = (
+        f"The analysis was limited to a list of candidate genes: {len(kept):,} of the "
+        f"{len(genes):,} measured."
+    )
+    if absent:
+        text += f" Not measured: {examples(absent)}."
+        method += f" The list had {len(absent):,} more, not measured ({examples(absent, 20)})."
+    log.append(Note("genes", text, method=method))
     return kept

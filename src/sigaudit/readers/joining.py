@@ -99,7 +99,8 @@ def _kept(
         table = replace(table, rows=[row for row in table.rows if id(row) in met])
         remaining, before = set(table.column(id_column)), len(matched)
         matched = {place: text for place, text in matched.items() if text in remaining}
-        log.append(left_out(before - len(matched), "sample", f"not known to meet {rule!r}"))
+        note = left_out(before - len(matched), "sample", f"not known to meet {rule!r}")
+        log.append(replace(note, method=f"Only patients with {rule} were included."))
     if not matched:
         raise InputError("No sample is left" + (" by --where." if options.where else "."))
     sample_of = one_each(axis.ids, matched, log)

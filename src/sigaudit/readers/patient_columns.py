@@ -146,6 +146,7 @@ class PatientColumns:
             Note(
                 "outcome",
                 f"{text}, which leaves out {counted(int(event[later].sum()), 'later event')}.",
+                method=f"Follow-up was censored at the time {horizon:g}.",
             )
         )
         return np.minimum(time, horizon), event & ~later

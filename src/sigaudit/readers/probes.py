@@ -44,5 +44,7 @@ def name_genes(
             f"{examples(table.column(0)[:3])}."
         )
     text = f"Named {counted(len(kept), 'probe')} from {table.file!r}, and left out"
-    log.append(Note("genes", f"{text} {len(probes) - len(kept):,} that match no gene or several."))
+    text += f" {len(probes) - len(kept):,} that match no gene or several."
+    method = f"Of {counted(len(probes), 'probe')}, the {len(kept):,} that match one gene were used."
+    log.append(Note("genes", text, method=method))
     return matrix.take(np.array(kept), axis=1), [min(symbols[probes[k]]) for k in kept]

@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from sigaudit.cohort.provenance import Fill, Note, Transform
+from sigaudit.cohort.provenance import Fill, Look, Note, Transform
 from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.messages import InputError, counted
 
@@ -41,7 +41,8 @@ def put_on_log_scale(
         np.log2(np.add(matrix, 1.0, out=matrix), out=matrix)
     reason = "as asked" if given else "set --transform to change that"
     text = f"{_DESCRIPTIONS[transform]} (values ran from {low:.4g} to {high:.4g}; {reason})."
-    log.append(Note("genes", text))
+    method = None if transform == "none" else f"{_DESCRIPTIONS[transform]}."
+    log.append(Note("genes", text, method=method))
     return transform
 
 
@@ -51,8 +52,7 @@ def _likely_transform(matrix: Floats, low: float, high: float) -> Transform:
         return "none"
     if whole and high > SURELY_UNLOGGED:
         return "log2-cpm"
-    # A few wild values are z-scores or typing errors, and do not show that the rest is unlogged.
-    widespread = np.count_nonzero(matrix > LARGEST_LOG) > _RARELY_ABOVE_LARGEST_LOG * matrix.size
+    widespread = _often_large(matrix)
     if low >= 0 and high > SURELY_UNLOGGED and widespread:
         return "log2"
     if low < 0 and not widespread:
@@ -61,6 +61,20 @@ def _likely_transform(matrix: Floats, low: float, high: float) -> Transform:
         f"Expression runs from {low:.4g} to {high:.4g}, and could be logged or not. Say which with "
         "--transform: none (use it as it is), log2 (intensities or TPM) or log2-cpm (counts)."
     )
+
+
+def _often_large(matrix: Floats) -> bool:
+    """A few wild values are z-scores or typing errors, and say nothing of the rest."""
+    return bool(np.count_nonzero(matrix > LARGEST_LOG) > _RARELY_ABOVE_LARGEST_LOG * matrix.size)
+
+
+def look_of(matrix: Floats) -> Look | None:
+    """For comparing two files, whatever transform each was read with."""
+    high = np.nanmax(matrix)
+    if high <= LARGEST_LOG:
+        return "logged"
+    unlogged = high > SURELY_UNLOGGED and np.nanmin(matrix) >= 0 and _often_large(matrix)
+    return "unlogged" if unlogged else None
 
 
 def choose_fill(matrix: Floats, training: Rows, given: Fill | None, log: list[Note]) -> Fill:

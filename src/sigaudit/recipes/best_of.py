@@ -9,7 +9,7 @@ from pydantic import Field, InstanceOf, field_serializer, field_validator
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Floats
-from sigaudit.recipes.recipe import Folds, Recipe, Seed
+from sigaudit.recipes.recipe import Folds, Recipe
 from sigaudit.recipes.screen_lasso import ScreenLasso
 from sigaudit.recipes.signature import Model, Signature, as_patients, risk_of
 from sigaudit.recipes.top_genes import TopGenes
@@ -76,11 +76,14 @@ class BestOf(Recipe):
 
     def winner(self, cohort: Cohort, rng: np.random.Generator) -> int:
         """Its position in `recipes`. A tie goes to the earlier one."""
-        training = self._training(cohort)
-        parts = [(training.cohort, training.cohort)]
+        return self._winner(self._training(cohort), rng)
+
+    def _winner(self, training: Training, rng: np.random.Generator) -> int:
+        cohort = training.measured
+        parts = [(cohort, cohort)]
         if self.by == "cross-validation":
             fold = training.inner_folds(self.folds, rng)
-            parts = [hold_out(training.cohort, fold == label) for label in np.unique(fold)]
+            parts = [hold_out(cohort, fold == label) for label in np.unique(fold)]
         merits = [
             pooled_c(
                 harrell_c(risk_of(recipe.rebuild(rest, seed=rng), held.patients), held.outcome)
@@ -90,9 +93,11 @@ class BestOf(Recipe):
         ]
         return int(np.argmax(merits))
 
-    def fit_on(self, chosen: Signature, cohort: Cohort, *, seed: Seed = 0) -> Signature | None:
+    def _refit(
+        self, chosen: Signature, training: Training, rng: np.random.Generator
+    ) -> Signature | None:
         winner = next(r for r in self._contenders if r.label() == chosen.details["winner"])
-        return winner.fit_on(chosen, cohort, seed=seed)
+        return winner._refit(chosen, winner._training(training.measured), rng)
 
     @property
     def matrix_copies(self) -> int:
@@ -107,8 +112,8 @@ class BestOf(Recipe):
         return [self.changed(by=other), *(self.changed(recipes=r) for r in fewer if len(r) > 1)]
 
     def _build(self, training: Training, rng: np.random.Generator) -> Model:
-        winner = self._contenders[self.winner(training.cohort, rng)]
-        model = winner.rebuild(training.cohort, seed=rng)
+        winner = self._contenders[self._winner(training, rng)]
+        model = winner._build(winner._training(training.measured), rng)
         if isinstance(model, Signature):
             return replace(model, details={**model.details, "winner": winner.label()})
         return Won(model, winner.label())

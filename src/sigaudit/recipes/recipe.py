@@ -12,6 +12,7 @@ from typing import (
     Self,
     TypeAlias,
     TypeVar,
+    cast,
     overload,
 )
 
@@ -26,8 +27,11 @@ from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.messages import InputError
 from sigaudit.recipes.origin import origin_of
+from sigaudit.recipes.publishing import without_single_patients
 from sigaudit.recipes.signature import Model, Signature
 from sigaudit.recipes.training import Cutpoint, Training
+from sigaudit.recipes.training_patients import training_patients_of
+from sigaudit.recipes.within_groups import for_measured_expression
 from sigaudit.stats.concordance import harrell_c
 from sigaudit.storage import first_problem
 
@@ -85,23 +89,31 @@ class Recipe(BaseModel):
     def fit(self, cohort: Any, y: Any = None, *, seed: Seed = 0) -> Any:
         """Build a model from a cohort's training side, and its patients with every covariate."""
         if isinstance(cohort, Cohort):
-            training = self._training(cohort)
-            model = self._build(training, np.random.default_rng(seed))
+            cohort = cohort.training().complete_cases()
+            model = self.rebuild(cohort, seed=seed)
             if not isinstance(model, Signature):
                 return model
-            return replace(model, origin=origin_of(training.cohort, model.genes))
+            return replace(
+                without_single_patients(model, cohort.patients),
+                origin=origin_of(cohort.outcome),
+                training_patients=training_patients_of(cohort, model.genes),
+            )
         outcome = _outcome_of(y)
         data = Cohort(_unlabelled(cohort), outcome.time, outcome.event)
         self._model, self._genes = self.fit(data, seed=seed), len(data.genes)
         return self
 
     def rebuild(self: _Builds[ModelT_co], cohort: Cohort, *, seed: Seed = 0) -> ModelT_co:
-        """`fit` for a model that is thrown away, and so need not recognise its patients later."""
-        return self._build(self._training(cohort), np.random.default_rng(seed))
+        """Fit without recording the training patients. For use inside trials."""
+        training = self._training(cohort)
+        model = self._build(training, np.random.default_rng(seed))
+        return cast("ModelT_co", for_measured_expression(cast("Model", model), training))
 
     def fit_on(self, chosen: Signature, cohort: Cohort, *, seed: Seed = 0) -> Signature | None:
         """Fit the weights again, but keep a signature's genes. None if the recipe chooses none."""
-        return None
+        training = self._training(cohort)
+        model = self._refit(chosen, training, np.random.default_rng(seed))
+        return cast("Signature", for_measured_expression(model, training)) if model else None
 
     def changed(self, **settings: object) -> Self:
         return type(self)(**{**self._given, **settings})
@@ -158,6 +170,11 @@ class Recipe(BaseModel):
     @abstractmethod
     def _steps(self) -> str: ...
 
+    def _refit(
+        self, chosen: Signature, training: Training, rng: np.random.Generator
+    ) -> Signature | None:
+        return None
+
     def _nearby(self) -> Nearby:
         return {}
 
@@ -211,11 +228,11 @@ class Recipe(BaseModel):
 class SignatureRecipe(Recipe):
     """A recipe that chooses genes, and returns a `Signature`."""
 
-    def fit_on(self, chosen: Signature, cohort: Cohort, *, seed: Seed = 0) -> Signature | None:
-        training = self._training(cohort)
-        columns = cohort.patients.table.columns(chosen.genes)
-        usable = np.sort(columns[training.survey.usable[columns]])
-        return self._weigh(training, usable, np.random.default_rng(seed))
+    def _refit(
+        self, chosen: Signature, training: Training, rng: np.random.Generator
+    ) -> Signature | None:
+        columns = training.cohort.patients.table.columns(chosen.genes)
+        return self._weigh(training, np.sort(columns[training.survey.usable[columns]]), rng)
 
     @abstractmethod
     def _build(self, training: Training, rng: np.random.Generator) -> Signature: ...

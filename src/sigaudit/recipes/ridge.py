@@ -4,9 +4,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from sigaudit.cohort.cohort import Cohort
 from sigaudit.recipes.penalised import PenalisedRecipe
-from sigaudit.recipes.recipe import Nearby, Seed
+from sigaudit.recipes.recipe import Nearby
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.training import Training
 
@@ -16,7 +15,7 @@ class Ridge(PenalisedRecipe):
 
     name: ClassVar[str] = "ridge"
 
-    def fit_on(self, chosen: Signature, cohort: Cohort, *, seed: Seed = 0) -> None:
+    def _refit(self, chosen: Signature, training: Training, rng: np.random.Generator) -> None:
         return None
 
     @property

@@ -1,9 +1,9 @@
 """What a recipe returns: any frozen model, or the linear one that can be saved."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, Self
 
 import numpy as np
 import pandas as pd
@@ -11,15 +11,17 @@ from numpy.typing import ArrayLike
 
 from sigaudit.cohort.coding import ClinicalCoding
 from sigaudit.cohort.cohort import Cohort
-from sigaudit.cohort.covariates import level_key
+from sigaudit.cohort.groups import GroupMeans, Groups
 from sigaudit.cohort.patients import Patients
 from sigaudit.cohort.provenance import Preparation
 from sigaudit.cohort.values import finite_vector, frozen
 from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.kernels.columns import gather
 from sigaudit.messages import InputError, RebuildError
+from sigaudit.recipes.baseline import Baselines, survival_from
 from sigaudit.recipes.candidates import Candidates
 from sigaudit.recipes.origin import Origin
+from sigaudit.recipes.training_patients import TrainingPatients
 from sigaudit.stats.cox import weighted_sum
 
 _CELLS_AT_ONCE = 1 << 17
@@ -61,10 +63,13 @@ class Block:
 class Signature:
     """A frozen linear risk score. It may have no genes, and it may have no covariates.
 
-    `baseline_hazard` is cumulative, at `baseline_times`, for a score of 0. `details` holds what
-    the recipe chose or counted on the way, such as the penalty. Some recipes also give each gene an
-    `importance`, or keep the `candidates` that they tried, which are not saved. A signature built
-    on groups has the times and hazards of each in `group_baselines`, beside those of all together.
+    Chances come from `baselines`, and from the score times `shrinkage`. That factor is measured by
+    an audit; without one it is None, and the chances are as fitted. A signature built within groups
+    first takes `group_means` off each patient's expression.
+
+    `details` holds what the recipe chose or counted on the way, such as the penalty. Some recipes
+    also give each gene an `importance`, or keep the `candidates` that they tried, which are not
+    saved. `training_patients` is saved in a private file of its own.
     """
 
     genes: tuple[str, ...]
@@ -72,15 +77,16 @@ class Signature:
     gene_block: Block
     coding: ClinicalCoding
     clinical_block: Block
-    baseline_times: Floats
-    baseline_hazard: Floats
+    baselines: Baselines
     cutpoint: float
     preparation: Preparation
     details: dict[str, int | float | str] = field(default_factory=dict)
     importance: Floats | None = None
     candidates: Candidates | None = None
-    group_baselines: dict[str, tuple[Floats, Floats]] = field(default_factory=dict)
+    shrinkage: float | None = None
+    group_means: GroupMeans | None = None
     origin: Origin | None = None
+    training_patients: TrainingPatients | None = None
 
     def __repr__(self) -> str:
         covariates = [term.name for term in self.coding.terms]
@@ -88,15 +94,24 @@ class Signature:
 
     @property
     def weights(self) -> Floats:
-        """The log hazard ratio of each gene, per unit of expression."""
+        """The log hazard ratio of each gene, per unit of expression, as fitted."""
         return self.gene_block.weights
+
+    @property
+    def baseline_times(self) -> Floats:
+        return self.baselines.overall.times
+
+    @property
+    def baseline_hazard(self) -> Floats:
+        """Cumulative, at `baseline_times`, for a score of 0."""
+        return self.baselines.overall.hazard
 
     @property
     def is_unbounded(self) -> bool:
         return bool(self.gene_block.unbounded.any() or self.clinical_block.unbounded.any())
 
     def risk(self, patients: Patients | Cohort) -> Floats:
-        """The log relative hazard. NaN for a patient who lacks one of the model's covariates."""
+        """The score, as fitted. NaN for a patient who lacks one of the model's covariates."""
         patients = as_patients(patients)
         return self.gene_score(patients) + self.clinical_score(patients)
 
@@ -113,35 +128,43 @@ class Signature:
         times: ArrayLike,
         groups: Sequence[str | None] | None = None,
     ) -> Floats:
-        """Patients × times: the chance of being free of the event. NaN after the last event."""
-        times = finite_vector(times, "times")
-        known = times <= self.baseline_times.max(initial=-np.inf)
-        return np.where(known, self.chances(self.risk(patients), times, groups), np.nan)
+        """Patients × times: the chance of being free of the event. NaN beyond the baseline's end.
 
-    def chances(
-        self, risk: Floats, times: ArrayLike, groups: Sequence[str | None] | None = None
-    ) -> Floats:
-        """From scores, with the hazard held level after the last event."""
-
-        def cumulative(when: Floats, hazard: Floats) -> Floats:
-            return np.append(0.0, hazard).take(np.searchsorted(when, np.asarray(times), "right"))
-
-        hazard = np.tile(cumulative(self.baseline_times, self.baseline_hazard), (len(risk), 1))
+        `groups` names the patients' groups, if they do not hold them already.
+        """
+        patients, times = as_patients(patients), finite_vector(times, "times")
         if groups is not None:
-            if len(groups) != len(risk):
-                raise InputError(f"groups needs a value for each of the {len(risk):,} patients.")
-            keys = np.array([level_key(str(group)) for group in groups])
-            for name, baseline in self.group_baselines.items():
-                hazard[keys == level_key(name)] = cumulative(*baseline)
-        with np.errstate(over="ignore"):
-            return np.exp(-hazard * np.exp(np.minimum(risk, 700.0))[:, None])
+            patients = patients.with_groups(Groups.from_labels(groups))
+        log_hazard = self.recalibrated(self.risk(patients))
+        chances = np.empty((len(patients), len(times)))
+        for group, rows in (patients.groups or Groups.unknown(len(patients))).members():
+            baseline = self.baselines.of(group)
+            hazard = np.where(times <= baseline.reach, baseline.at(times), np.nan)
+            chances[rows] = survival_from(hazard, log_hazard[rows])
+        return chances
+
+    def recalibrated(self, risk: Floats) -> Floats:
+        """From scores to the log relative hazards behind the chances."""
+        return risk if self.shrinkage is None else self.shrinkage * risk
+
+    def in_group(self, group: str | None, means: Floats | None = None) -> Self:
+        """As a signature without groups, for patients of this one. A new group needs `means`."""
+        model = replace(self, baselines=Baselines(self.baselines.of(group)), group_means=None)
+        if self.group_means is None:
+            return model
+        known = self.group_means.of(group)
+        means = means if known is None else known
+        assert means is not None
+        # A gene that the group's training patients lacked has no mean to be measured from.
+        block, measured = self.gene_block, ~np.isnan(means)
+        means, weights = np.where(measured, means, 0.0), np.where(measured, block.weights, 0.0)
+        block = replace(block, weights=weights, centres=block.centres + means)
+        return replace(model, gene_block=block, fill=self.fill + means)
 
     def missing_weight(self, patients: Patients) -> Floats:
         """For each patient, the share of the genes' weight that rests on filled values."""
-        size, table = np.abs(self.weights * self.gene_block.sd), patients.table
-        values = gather(
-            table.matrix, patients.rows, table.columns(self.genes), np.full(len(size), np.nan)
-        )
+        size = np.abs(self.weights * self.gene_block.sd)
+        values = patients.values(patients.table.columns(self.genes))
         return np.asarray(np.isnan(values) @ size / (size.sum() or 1.0))
 
     def gene_values(self, patients: Patients) -> Floats:
@@ -152,7 +175,13 @@ class Signature:
                 f"{self.preparation.transform!r}, but these have {table.preparation.transform!r}. "
                 "Read them with the signature's transform."
             )
-        return gather(table.matrix, patients.rows, table.columns(self.genes), self.fill)
+        columns = table.columns(self.genes)
+        if self.group_means is None or not self.genes:
+            return gather(table.matrix, patients.rows, columns, self.fill)
+        values = patients.values(columns)
+        self.group_means.subtract_from(values, patients.groups_to_centre_in())
+        np.copyto(values, self.fill, where=np.isnan(values))
+        return values
 
     def gene_score(self, patients: Patients) -> Floats:
         return self.gene_block.score(self.gene_values(patients))
@@ -176,7 +205,7 @@ class Signature:
         return pd.DataFrame(columns, index=pd.Index(self.genes, name="gene"))
 
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
-        """Write a `signature.json` that holds this one model."""
+        """Write a `signature.json` that holds this one model, and its private file beside it."""
         from sigaudit.recipes.signature_file import Signatures
 
         Signatures.of(self).save(path, overwrite=overwrite)

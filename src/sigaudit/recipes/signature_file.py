@@ -1,25 +1,30 @@
 """`signature.json` (docs/outputs.md)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Literal, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
 import numpy as np
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from sigaudit.cohort.coding import ClinicalCoding
 from sigaudit.cohort.cohort import Cohort
+from sigaudit.cohort.groups import GroupMeans
 from sigaudit.cohort.patients import Patients
 from sigaudit.cohort.provenance import Preparation
 from sigaudit.cohort.terms import Categories, Term
 from sigaudit.kernels.arrays import Floats
 from sigaudit.messages import InputError
-from sigaudit.recipes.origin import Origin
+from sigaudit.recipes.baseline import Baseline, Baselines
+from sigaudit.recipes.origin import Estimate, Origin, typical_time
+from sigaudit.recipes.private_file import load_private, private_json, private_path
 from sigaudit.recipes.signature import Block, Signature
-from sigaudit.storage import read_json, validated, write_whole
+from sigaudit.recipes.training_patients import Band, TrainingPatients
+from sigaudit.storage import SIGNATURE_FORMAT, read_json, validated, write_whole
 from sigaudit.version import __version__
 
 ROLES = ("genes", "clinical", "combined")
+_Role: TypeAlias = Literal["genes", "clinical", "combined"]
 
 
 class _Stored(BaseModel):
@@ -58,15 +63,21 @@ class _Covariate(_Stored):
         return self
 
 
+class _Chances(_Stored):
+    shrinkage: Annotated[float, Field(ge=0, le=1)] | None
+    baseline_hazard: _Baseline
+    group_baselines: dict[str, _Baseline] = Field(default_factory=dict)
+
+
 class _Model(_Stored):
     genes: list[_Gene]
     covariates: list[_Covariate]
     cutpoint: float
-    baseline_hazard: _Baseline
+    chances: _Chances
     preparation: Preparation
     details: dict[str, int | float | str]
     importance: list[float] | None = None
-    group_baselines: dict[str, _Baseline] = Field(default_factory=dict)
+    group_means: dict[str, list[float | None]] | None = None
 
     @model_validator(mode="after")
     def _genes_are_sound(self) -> Self:
@@ -74,14 +85,43 @@ class _Model(_Stored):
             raise ValueError("a gene is listed twice")
         if self.importance is not None and len(self.importance) != len(self.genes):
             raise ValueError("each gene needs one importance")
+        if any(len(means) != len(self.genes) for means in (self.group_means or {}).values()):
+            raise ValueError("each gene needs a mean in each group")
         return self
 
 
 class _File(_Stored):
+    format: Literal[2]
+    sigaudit: str
+    models: dict[_Role, _Model] = Field(min_length=1)
+    origin: Origin | None = None
+
+
+class _ModelOfFormat1(_Model):
+    """Its baselines were the steps as fitted, and stood beside the other fields."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_chances(cls, content: Any) -> Any:
+        if not isinstance(content, dict):
+            return content
+        moved = {name: content[name] for name in _Chances.model_fields if name in content}
+        rest = {name: value for name, value in content.items() if name not in moved}
+        return {**rest, "chances": {**moved, "shrinkage": None}}
+
+
+class _OriginOfFormat1(_Stored):
+    patients: int
+    events: int
+    bands: tuple[Band, ...] = ()
+    audit: dict[str, Estimate] = Field(default_factory=dict)
+
+
+class _FileOfFormat1(_Stored):
     format: Literal[1]
     sigaudit: str
-    models: dict[Literal["genes", "clinical", "combined"], _Model] = Field(min_length=1)
-    origin: Origin | None = None
+    models: dict[_Role, _ModelOfFormat1] = Field(min_length=1)
+    origin: _OriginOfFormat1 | None = None
 
 
 @dataclass(frozen=True)
@@ -122,28 +162,66 @@ class Signatures:
         return self.main.risk(patients)
 
     def to_json(self) -> str:
+        """The text of `signature.json`, which holds nothing of a single patient."""
         models = {role: _store(getattr(self, role)) for role in ROLES if getattr(self, role)}
-        stored = _File.model_validate(
-            {"format": 1, "sigaudit": __version__, "models": models, "origin": self.main.origin}
-        )
+        head = {"format": SIGNATURE_FORMAT, "sigaudit": __version__}
+        stored = _File.model_validate({**head, "models": models, "origin": self.main.origin})
         return stored.model_dump_json(indent=1) + "\n"
+
+    def files(self, name: str) -> dict[str, str]:
+        """The signature under this name and, if it knows its patients, the private file."""
+        files = {name: self.to_json()}
+        if private := private_json(self.main):
+            files[private_path(Path(name)).name] = private
+        return files
 
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
         path = Path(path)
-        write_whole(path.parent, {path.name: self.to_json()}, overwrite=overwrite)
+        private = [private_path(path).name]
+        files = self.files(path.name)
+        write_whole(path.parent, files, overwrite=overwrite, stale=private, private=private)
 
 
 def load_signature(path: str | Path) -> Signatures:
-    """Open a `signature.json`."""
-    stored = validated(_File, read_json(Path(path)), f"{str(path)!r} is not a valid signature file")
+    """Open a `signature.json`, with the private file beside it if there is one."""
+    path = Path(path)
+    content = read_json(path, SIGNATURE_FORMAT)
+    problem = f"{str(path)!r} is not a valid signature file"
+    if content["format"] == 1:
+        return _from_format_1(validated(_FileOfFormat1, content, problem))
+    stored = validated(_File, content, problem)
+    models = {str(role): _restore(model) for role, model in stored.models.items()}
+    return _with_origin(models, stored.origin, load_private(path, Signatures(**models).main))
+
+
+def _from_format_1(stored: _FileOfFormat1) -> Signatures:
+    models = {str(role): _restore(model) for role, model in stored.models.items()}
+    event_times, origin = Signatures(**models).main.baselines.overall.times, None
+    if stored.origin is not None:
+        counts = stored.origin.model_dump(exclude={"bands"})
+        origin = Origin(**counts, typical_event_time=typical_time(event_times))
+    bands = stored.origin.bands if stored.origin else ()
+    patients = TrainingPatients(bands=bands, event_times=tuple(event_times.tolist()))
+    return _with_origin(models, origin, patients)
+
+
+def _with_origin(
+    models: dict[str, Signature], origin: Origin | None, patients: TrainingPatients | None
+) -> Signatures:
     return Signatures(
-        **{role: _restore(model, stored.origin) for role, model in stored.models.items()}
+        **{r: replace(m, origin=origin, training_patients=patients) for r, m in models.items()}
     )
 
 
 def _store(signature: Signature) -> _Model:
-    clinical = _columns(signature.clinical_block)
+    clinical, baselines = _columns(signature.clinical_block), signature.baselines.rounded()
     genes = zip(signature.genes, signature.fill, _columns(signature.gene_block), strict=True)
+    group_means = None
+    if signature.group_means is not None:
+        group_means = {
+            name: [None if np.isnan(mean) else mean for mean in means.tolist()]
+            for name, means in signature.group_means.means.items()
+        }
     return _Model(
         genes=[_Gene(gene=gene, fill=fill, **dict(column)) for gene, fill, column in genes],
         covariates=[
@@ -151,38 +229,47 @@ def _store(signature: Signature) -> _Model:
             for term, span in signature.coding.spans()
         ],
         cutpoint=signature.cutpoint,
-        baseline_hazard=list(zip(signature.baseline_times, signature.baseline_hazard, strict=True)),
+        chances=_Chances(
+            shrinkage=signature.shrinkage,
+            baseline_hazard=_points(baselines.overall),
+            group_baselines={name: _points(own) for name, own in baselines.by_group.items()},
+        ),
         preparation=signature.preparation,
         details=signature.details,
         importance=None if signature.importance is None else signature.importance.tolist(),
-        group_baselines={
-            name: list(zip(*own, strict=True)) for name, own in signature.group_baselines.items()
-        },
+        group_means=group_means,
     )
 
 
-def _restore(model: _Model, origin: Origin | None) -> Signature:
-    times, hazard = _unzipped(model.baseline_hazard)
+def _restore(model: _Model) -> Signature:
+    def baseline(points: list[tuple[float, float]]) -> Baseline:
+        times, hazard = np.array(points, np.float64).reshape(-1, 2).T
+        # Format 1 does not say how many events a step had, so each counts as the fewest.
+        events = np.ones(len(times), np.int64) if isinstance(model, _ModelOfFormat1) else None
+        return Baseline(times, hazard, events)
+
+    by_group = {name: baseline(points) for name, points in model.chances.group_baselines.items()}
+    group_means = None
+    if model.group_means is not None:
+        group_means = GroupMeans({n: np.array(m, np.float64) for n, m in model.group_means.items()})
     return Signature(
         genes=tuple(gene.gene for gene in model.genes),
         fill=np.array([gene.fill for gene in model.genes], np.float64),
         gene_block=_block(list(model.genes)),
         coding=ClinicalCoding(tuple(covariate.coding for covariate in model.covariates)),
         clinical_block=_block([column for term in model.covariates for column in term.columns]),
-        baseline_times=times,
-        baseline_hazard=hazard,
+        baselines=Baselines(baseline(model.chances.baseline_hazard), by_group),
         cutpoint=model.cutpoint,
         preparation=model.preparation,
         details=model.details,
         importance=None if model.importance is None else np.array(model.importance),
-        group_baselines={name: _unzipped(points) for name, points in model.group_baselines.items()},
-        origin=origin,
+        shrinkage=model.chances.shrinkage,
+        group_means=group_means,
     )
 
 
-def _unzipped(points: list[tuple[float, float]]) -> tuple[Floats, Floats]:
-    times, hazard = np.array(points, np.float64).reshape(-1, 2).T
-    return times, hazard
+def _points(baseline: Baseline) -> list[tuple[float, float]]:
+    return list(zip(baseline.times, baseline.hazard, strict=True))
 
 
 def _columns(block: Block) -> list[_Column]:

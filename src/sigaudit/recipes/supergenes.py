@@ -6,12 +6,11 @@ from typing import Annotated, ClassVar, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from sigaudit.cohort.cohort import Cohort
 from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.kernels.cox import UNBOUNDED
 from sigaudit.kernels.pairs import pair_likelihoods
 from sigaudit.recipes.candidates import Candidates
-from sigaudit.recipes.recipe import Nearby, Seed, SignatureRecipe
+from sigaudit.recipes.recipe import Nearby, SignatureRecipe
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.training import NO_GENES, Training
 from sigaudit.stats.clusters import Cohesion, Linkage, tight_clusters
@@ -44,12 +43,14 @@ class Supergenes(SignatureRecipe):
             raise ValueError("smallest must not exceed largest")
         return self
 
-    def fit_on(self, chosen: Signature, cohort: Cohort, *, seed: Seed = 0) -> Signature | None:
+    def _refit(
+        self, chosen: Signature, training: Training, rng: np.random.Generator
+    ) -> Signature | None:
         if chosen.candidates is None:
             return None
-        table = cohort.patients.table
+        table = training.cohort.patients.table
         clusters = [table.columns(chosen.candidates.clusters[k]) for k in chosen.candidates.chosen]
-        return _signature(self._training(cohort), clusters)
+        return _signature(training, clusters)
 
     def _build(self, training: Training, rng: np.random.Generator) -> Signature:
         sets = training.outcome.risk_sets("breslow")  # As published.

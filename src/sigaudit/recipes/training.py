@@ -13,10 +13,10 @@ from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.kernels.columns import gather
 from sigaudit.kernels.cox import UNBOUNDED, Maximum
-from sigaudit.kernels.risk_sets import RiskSets
+from sigaudit.recipes.baseline import estimate_baselines
 from sigaudit.recipes.signature import Block, Signature
 from sigaudit.sampling.folds import stratified_folds
-from sigaudit.stats.cox import hazard_increments, maximise
+from sigaudit.stats.cox import maximise
 from sigaudit.stats.curves import best_cutpoint
 from sigaudit.stats.genes import GeneScreen, GeneSurvey, survey_genes
 
@@ -25,10 +25,14 @@ NO_GENES: Ints = np.empty(0, np.int64)
 
 
 class Training:
-    """Genes are columns of the cohort's matrix. A design is the clinical columns, then genes."""
+    """Genes are columns of the cohort's matrix. A design is the clinical columns, then genes.
+
+    With groups, `cohort` is centred within them, and only `measured` is as it was given.
+    """
 
     def __init__(self, cohort: Cohort, ties: Ties = "efron", cutpoint: Cutpoint = "median") -> None:
-        self.cohort, self.outcome, self.cutpoint = cohort, cohort.outcome, cutpoint
+        self.measured, self.outcome, self.cutpoint = cohort, cohort.outcome, cutpoint
+        self.cohort, self.group_means = cohort.within_groups()
         self.ties, self.sets = ties, cohort.outcome.risk_sets(ties)
         self.coding = learn_coding(cohort.patients.covariates, cohort.outcome)
         self.clinical = self.coding.design(cohort.patients)
@@ -104,28 +108,13 @@ class Training:
         gene_block = _block(values, coef[width:][kept], unbounded[width:][kept])
         clinical_block = _block(self.clinical, coef[:width], unbounded[:width])
         risk = gene_block.score(values) + clinical_block.score(self.clinical)
-        outcome, ties = self.outcome, self.ties
-        pooled = (
-            self.sets
-            if outcome.group is None
-            else Outcome(outcome.time, outcome.event).risk_sets(ties)
-        )
-        times, hazard = _baseline(risk, outcome, pooled)
-        by_group = {}
-        for rows in [] if outcome.group is None else outcome.by_group():
-            own = outcome.take(rows)
-            by_group[(own.group_labels or [""])[0]] = _baseline(
-                risk[rows], own, own.risk_sets(ties)
-            )
         return Signature(
             genes=tuple(table.genes[gene] for gene in genes),
             fill=self._fill(values),
             gene_block=gene_block,
             coding=self.coding,
             clinical_block=clinical_block,
-            baseline_times=times,
-            baseline_hazard=hazard,
-            group_baselines=by_group,
+            baselines=estimate_baselines(risk, self.outcome, self.ties, self.sets),
             cutpoint=learn_cutpoint(risk, self.outcome, self.cutpoint),
             preparation=table.preparation,
             details=dict(self.details),
@@ -144,11 +133,6 @@ class Training:
         return fill
 
 
-def _baseline(risk: Floats, outcome: Outcome, sets: RiskSets) -> tuple[Floats, Floats]:
-    rows, increments = hazard_increments(risk, sets)
-    return outcome.time[rows], np.cumsum(increments)
-
-
 def _block(values: Floats, coef: Floats, unbounded: Flags) -> Block:
     strips = np.array_split(values, values.shape[1] // 1024 + 1, axis=1)
     sd = np.concatenate([strip.std(axis=0, ddof=1) for strip in strips])
@@ -160,7 +144,7 @@ def learn_cutpoint(risk: Floats, outcome: Outcome, rule: Cutpoint) -> float:
 
 
 def clinical_model(cohort: Cohort, ties: Ties = "efron") -> Signature:
-    return Training(cohort, ties).cox_signature(NO_GENES)
+    return Training(cohort.with_genes(()), ties).cox_signature(NO_GENES)
 
 
 def strongest(z: Floats, most: int | None, passing: Flags | None = None) -> Ints:

@@ -1,12 +1,13 @@
 """The kinds of result. Each has a package with `content` and any `figures`, and a template.
 
 `content` names its TABLES, FIGURES and any OTHER_FILES, and has `headline`, `lines` and `tables`.
-Its OPTIONAL fields are those that a stored result may lack.
+Any `page_values` are for its template.
 """
 
 from importlib import import_module
 from types import ModuleType
 
+from sigaudit.report.format1 import as_current_format
 from sigaudit.report.names import Numbers
 from sigaudit.report.text import cautions, paragraph
 
@@ -41,12 +42,8 @@ def file_names(kind: str) -> tuple[str, ...]:
     )
 
 
-def completed(results: Numbers) -> Numbers:
-    return {**dict.fromkeys(getattr(part(results["kind"]), "OPTIONAL", ())), **results}
-
-
 def summary_text(results: Numbers, width: int = 88) -> str:
-    content, results = part(results["kind"]), completed(results)
+    content, results = part(results["kind"]), as_current_format(results)
     log = (results.get("cohort") or {}).get("log", [])
     if results["kind"] == "inspect":  # It shows the exclusions as a flow.
         flow = {step["text"] for step in results["cohort"]["flow"]}

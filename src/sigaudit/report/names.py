@@ -7,6 +7,12 @@ from sigaudit.messages import printable
 Numbers: TypeAlias = dict[str, Any]
 
 MODELS = {"clinical": "Clinical", "genes": "Genes", "combined": "Both"}
+MODEL_NAMES = {
+    "genes": "the genes alone",
+    "clinical": "the clinical model",
+    "combined": "the combined model",
+    "signature": "the signature",
+}
 QUESTIONS = {
     "given_signature": "What is your own signature worth?",
     "optimism": "How well will it predict in new patients?",
@@ -24,6 +30,10 @@ def number(value: float | None, form: str = ".2f") -> str:
 
 def limits(low: float | None, high: float | None, form: str = ".2f") -> str:
     return "no interval" if low is None else f"{number(low, form)} to {number(high, form)}"
+
+
+def time_label(time: float, unit: str | None) -> str:
+    return f"{time:g} {unit}" if unit else f"time {time:g}"
 
 
 def verdict_label(answer: Numbers) -> str:

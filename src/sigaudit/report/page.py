@@ -4,7 +4,8 @@ import jinja2
 
 from sigaudit import messages
 from sigaudit.report import names, text
-from sigaudit.report.kinds import completed, part
+from sigaudit.report.format1 import as_current_format
+from sigaudit.report.kinds import part
 from sigaudit.report.names import Numbers
 from sigaudit.report.style import Drawings, to_svg
 from sigaudit.report.tables import to_csv
@@ -12,11 +13,11 @@ from sigaudit.report.tables import to_csv
 
 def drawings(results: Numbers) -> Drawings:
     kind = results["kind"]
-    return part(kind, "figures").figures(completed(results)) if part(kind).FIGURES else {}
+    return part(kind, "figures").figures(as_current_format(results)) if part(kind).FIGURES else {}
 
 
 def report_files(results: Numbers) -> dict[str, str]:
-    kind, results = results["kind"], completed(results)
+    kind, results = results["kind"], as_current_format(results)
     figures = {name: to_svg(name, draw) for name, draw in drawings(results).items()}
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("sigaudit.report"),
@@ -37,9 +38,13 @@ def report_files(results: Numbers) -> dict[str, str]:
         cautions=text.cautions(results),
         by_row=names.by_row,
         limits=names.limits,
+        model_names=names.MODEL_NAMES,
+        time_label=names.time_label,
         present=names.present,
         verdict_label=names.verdict_label,
     )
+    if page_values := getattr(part(kind), "page_values", None):
+        environment.globals.update(page_values(results))
     tables = part(kind).tables(results)
     return {
         "report.html": environment.get_template(f"{kind}.html").render(),

@@ -23,6 +23,16 @@ def inner_products(survey: GeneSurvey) -> Floats:
     return gram
 
 
+def null_skewness(gram: Floats, outcome: Outcome) -> float:
+    """That of a quadratic form in independent residuals. A few strong components make it large."""
+    between = gram - np.diag(np.diag(gram))
+    for rows in outcome.by_group():  # Residuals sum to 0 in each.
+        between[rows] -= between[rows].mean(axis=0)
+        between[:, rows] -= between[:, rows].mean(axis=1, keepdims=True)
+    size = float(np.linalg.norm(between))
+    return math.sqrt(8) * float(np.vdot(between @ between, between)) / size**3 if size else math.inf
+
+
 def global_z(gram: Floats, clinical: Floats, outcome: Outcome) -> float:
     """The standardised statistic, given the clinical columns, of which there may be none."""
     sets = outcome.risk_sets("breslow")

@@ -108,7 +108,8 @@ def reanalyse(
         [(k,) for k in range(sizes.splits)],
     )
     components = SuperPC(ties=recipe.ties)
-    found = sam(survey_genes(cohort.patients), cohort.outcome, sizes.permutations + 1, runner)[1]
+    survey = survey_genes(cohort.within_groups()[0].patients)
+    found = sam(survey, cohort.outcome, sizes.permutations + 1, runner)[1]
     # The middle of the plot is a smooth line, so it is thinned. The tails are kept whole.
     ranked = np.argsort(found.observed, kind="stable")
     step = -(-len(ranked) // _SAM_POINTS)

@@ -7,7 +7,6 @@ from sigaudit.audits.plan import Summary
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Outcome, Ties
 from sigaudit.kernels.arrays import Floats
-from sigaudit.kernels.columns import gather
 from sigaudit.kernels.pairs import pair_likelihoods
 from sigaudit.recipes.signature import Model, Signature
 from sigaudit.sampling.shuffles import shuffle
@@ -27,11 +26,18 @@ def score_candidates(
     """Likelihood ratio tests, with each candidate's coefficients fitted anew on the test side."""
     if not isinstance(model, Signature) or (tried := model.candidates) is None:
         return None
-    table, fill = training.patients.table, survey_genes(training.patients).fill
-    means = [np.empty((len(side), len(tried.clusters))) for side in (training, test)]
-    for place, genes in enumerate(map(table.columns, tried.clusters)):
-        for side, values in zip((training, test), means, strict=True):
-            values[:, place] = gather(table.matrix, side.patients.rows, genes, fill[genes]).mean(1)
+    # Only the clusters' genes, as the signature sees them: centred within groups, and filled.
+    names = list(dict.fromkeys(gene for cluster in tried.clusters for gene in cluster))
+    training, group_means = training.with_genes(names).within_groups()
+    survey, everything = survey_genes(training.patients), np.arange(len(names))
+    test_values = test.patients.values(test.patients.table.columns(names))
+    if group_means is not None:
+        group_means.subtract_from(test_values, test.patients.groups_to_centre_in())
+    sides = survey.values(everything), np.where(np.isnan(test_values), survey.fill, test_values)
+    means = [np.empty((len(side), len(tried.clusters))) for side in sides]
+    for place, genes in enumerate(map(training.patients.table.columns, tried.clusters)):
+        for side, values in zip(sides, means, strict=True):
+            values[:, place] = side.take(genes, axis=1).mean(axis=1)
 
     on_training = {"pairs": tried.p, "singles": _single_p(means[0], training.outcome, ties)}
     # The clusters are frozen before the test outcomes are seen, so shuffles need no rebuild.

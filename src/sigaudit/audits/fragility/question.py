@@ -25,7 +25,10 @@ _FAIR_SWAP = 0.4  # the least share of the patients on the smaller side
 def fragility(performance: Performance) -> Summary:
     plan, final = performance.plan, performance.models["genes"]
     splits = Splits(plan, plan.everyone or plan.cohort, variants_of(plan.recipe, plan.grid))
-    settings, survey = specifications(splits), survey_genes(splits.cohort.patients)
+    settings, survey = (
+        specifications(splits),
+        survey_genes(splits.cohort.within_groups()[0].patients),
+    )
     selects = selects_genes(final, survey)
     verdict, curve = (
         _verdict(performance, splits, settings),

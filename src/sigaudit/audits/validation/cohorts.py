@@ -1,21 +1,25 @@
 """Validation in one cohort or several, from the guards to the pooled estimate."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated
 
 import numpy as np
-from pydantic import Field
 from scipy.special import expit, logit
 
 from sigaudit.audits.plan import ROLES, Role, Summary
+from sigaudit.audits.validation.carrying import (
+    Transferring,
+    leading_role,
+    moved_models,
+    usable_models,
+)
 from sigaudit.audits.validation.measures import measure
-from sigaudit.audits.validation.referee import against_random, as_score
+from sigaudit.audits.validation.published import as_score, refuse_guessed_scale
+from sigaudit.audits.validation.random_genes import against_random
 from sigaudit.audits.validation.shared import without_shared
 from sigaudit.audits.validation.time_units import conversion, time_factor
-from sigaudit.audits.validation.transfer import check_covariates, transfer
 from sigaudit.cohort.cohort import Cohort
-from sigaudit.cohort.patients import Patients
-from sigaudit.messages import InputError, examples
+from sigaudit.cohort.provenance import left_out
+from sigaudit.messages import InputError
 from sigaudit.readers.gene_sets import GeneSet
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
@@ -23,7 +27,6 @@ from sigaudit.runner.runner import Runner
 from sigaudit.stats.accuracy import checked_horizon, usual_time
 from sigaudit.stats.intervals import Interval
 from sigaudit.stats.pooling import random_effects
-from sigaudit.storage import Settings
 
 CHOSEN_HERE = (
     "If these genes were chosen, even in part, on these same patients, nothing here "
@@ -32,90 +35,47 @@ CHOSEN_HERE = (
 )
 
 
-class Transferring(Settings):
-    standardise: bool = False
-    max_missing: Annotated[float, Field(ge=0, le=1)] = 0.2
-    signature_time_unit: str | None = None
-
-
 @dataclass(frozen=True)
 class Prepared:
-    """`models` are ready for `cohort`, with their times in its unit."""
+    """`models` are ready for `cohort`, with their times multiplied by `time_factor`."""
 
     models: dict[Role, Signature]
     cohort: Cohort
     found: Summary
-
-
-def usable_models(
-    signatures: Signatures, patients: Patients
-) -> tuple[dict[Role, Signature], list[str]]:
-    """Those whose covariates the patients have."""
-    models: dict[Role, Signature] = {role: m for role in ROLES if (m := getattr(signatures, role))}
-    given = {covariate.name for covariate in patients.covariates}
-    lacking = {
-        role: [t.name for t in m.coding.terms if t.name not in given] for role, m in models.items()
-    }
-    names = list(dict.fromkeys(name for own in lacking.values() for name in own))
-    models = {role: model for role, model in models.items() if not lacking[role]}
-    if not models:
-        raise InputError(f"The signature needs the covariates {examples(names)}.")
-    for model in models.values():
-        check_covariates(model, patients)
-    return models, [
-        f"Only the genes are used, since the data do not give {examples(names)}."
-    ] * bool(names)
-
-
-def moved_models(
-    signatures: Signatures, patients: Patients, settings: Transferring
-) -> tuple[dict[Role, Signature], Summary]:
-    models, cautions = usable_models(signatures, patients)
-    moved = {
-        role: transfer(
-            model, patients, standardise=settings.standardise, most_missing=settings.max_missing
-        )
-        for role, model in models.items()
-    }
-    main = next(iter(moved.values()))
-    cautions += main.cautions
-    if (
-        "combined" in moved
-        and moved["combined"] is not main
-        and (lacking := moved["combined"].found["missing"])
-    ):
-        share = moved["combined"].found["missing_weight"]
-        cautions.append(
-            f"The combined model lacks {examples(lacking)}, with {share:.0%} of its genes' weight."
-        )
-    return {role: one.model for role, one in moved.items()}, {**main.found, "cautions": cautions}
+    time_factor: float = 1.0
 
 
 def prepare(given: Signatures | GeneSet, cohort: Cohort, settings: Transferring) -> Prepared:
     cohort.outcome.require_events(2, "a validation")
     if isinstance(given, GeneSet):
+        refuse_guessed_scale(given, cohort.patients.table)
         score = as_score(
             given,
             cohort.patients,
             standardise=settings.standardise,
             most_missing=settings.max_missing,
         )
-        return Prepared(
-            {"genes": score.model},
-            cohort,
-            {**score.found, "shared": None, "cautions": score.cautions},
-        )
+        values = cohort.patients.values(cohort.patients.table.columns(score.model.genes))
+        filled = {"genes": score.found["missing"], "values": np.count_nonzero(np.isnan(values))}
+        found = {**score.found, "filled": filled, "new_group": False, "shared": None}
+        return Prepared({"genes": score.model}, cohort, {**found, "cautions": score.cautions})
     main, unit = given.main, cohort.patients.table.preparation.time_unit
     own_unit = settings.signature_time_unit or main.preparation.time_unit
     cohort, shared, of_patients = without_shared(main, cohort, conversion(own_unit, unit) or 1.0)
     factor, of_times = time_factor(main, own_unit, cohort.outcome, unit)
-    models, found = moved_models(given, cohort.patients, settings)
+    usable = usable_models(given, cohort.patients)
+    if usable.is_strange.any():
+        why = "with a clinical value that the signature cannot weigh"
+        note = left_out(int(usable.is_strange.sum()), "patient", why)
+        cohort = cohort.take(~usable.is_strange).with_provenance((*cohort.log, note), None)
+        of_patients.append(" ".join((note.text, *usable.strange_values)))
+    models, found = moved_models(usable.models, cohort.patients, settings)
     models = {
-        role: replace(model, baseline_times=model.baseline_times * factor, group_baselines={})
+        role: replace(model, baselines=model.baselines.in_other_unit(factor))
         for role, model in models.items()
     }
-    cautions = [*of_patients, *found["cautions"], *of_times]
-    return Prepared(models, cohort, {**found, "shared": shared, "cautions": cautions})
+    cautions = [*of_patients, *usable.cautions, *found["cautions"], *of_times]
+    return Prepared(models, cohort, {**found, "shared": shared, "cautions": cautions}, factor)
 
 
 def validate_all(
@@ -133,12 +93,12 @@ def validate_all(
             replace(one.cohort.outcome, time=one.cohort.time / f)
             for one, f in zip(prepared.values(), factors, strict=True)
         ]
-        reach = [
-            m.baseline_times[-1]
-            for m in next(iter(prepared.values())).models.values()
-            if len(m.baseline_times)
+        reaches = [
+            model.baselines.overall.reach / factor
+            for one, factor in zip(prepared.values(), factors, strict=True)
+            for model in one.models.values()
         ]
-        at = usual_time(outcomes, units[0], min(reach, default=np.inf))
+        at = usual_time(outcomes, units[0], min((r for r in reaches if r > 0), default=np.inf))
     has_direction = isinstance(given, Signatures) or given.weights is not None
     has_scale = isinstance(given, Signatures) or (has_direction and not given.signs_only)
     results = []
@@ -158,6 +118,7 @@ def validate_all(
                 "name": name,
                 "at": horizon.at,
                 "time_unit": unit,
+                "leading_model": leading_role(one.models),
                 **one.found,
                 **found,
                 "random": random,
@@ -190,29 +151,7 @@ def pooled(results: list[Summary]) -> Summary:
         )
         for role in ROLES
     }
+    summary["gain"] = pool(
+        [(one["gain"] or {}).get("concordance") for one in results], bounded=False
+    )
     return summary
-
-
-def validation_sentence(
-    found: Summary, role: Role, cohorts: int, expected: Summary | None, *, has_direction: bool
-) -> str:
-    c = found["concordance"][role]
-    where = "In the new patients" if cohorts == 1 else f"Pooled over {cohorts} cohorts"
-    if not c["low"] <= c["high"]:
-        return f"{where}, the frozen score has C = {c['value']:.2f}, with no interval."
-    text = f"{where}, the frozen score has C = {c['value']:.2f}"
-    text += f" (95% interval {c['low']:.2f} to {c['high']:.2f})"
-    if c["high"] < 0.5:
-        text += (
-            ": it predicts in the wrong direction."
-            if has_direction
-            else ": higher expression goes with lower risk."
-        )
-    else:
-        text += ", which is better than chance." if c["low"] > 0.5 else ", which could be chance."
-    if expected and expected["honest"] is not None:
-        text += f" Its audit predicted {expected['honest']:.2f}"
-        if expected["low"] is not None:
-            text += f" ({expected['low']:.2f} to {expected['high']:.2f})"
-        text += f", where the apparent C was {expected['apparent']:.2f}."
-    return text

@@ -11,6 +11,7 @@ from sigaudit.audits.risk_groups import group_curves
 from sigaudit.cohort.coding import learn_coding
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.kernels.arrays import Flags, Floats
+from sigaudit.recipes.baseline import estimate_baselines, survival_from
 from sigaudit.recipes.signature import Signature
 from sigaudit.stats.accuracy import brier_score, event_share, net_benefit, time_auc
 from sigaudit.stats.calibration import calibration_points, slope, time_trend_z
@@ -51,18 +52,24 @@ def measure(
         for name, by_role in found.items()
         if "combined" in by_role and "clinical" in by_role
     } or None
+    if summary["gain"]:
+        by_role = found["concordance"]
+        summary["gain"]["concordance"]["se"] = by_role["combined"].se_against(by_role["clinical"])
     share = event_share(horizon)
     summary["event_share"] = share.interval._asdict()
     summary["brier_without_model"] = share.value * (1 - share.value)
     summary["calibration"] = {
-        role: _calibration(risks[role], chances.get(role), cohort, at, has_scale)
+        role: _calibration(models[role], risks[role], chances.get(role), cohort, at, has_scale)
         if role in risks
         else None
         for role in ROLES
     }
     summary["decision_curves"] = _decision_curves(chances, horizon) if chances else None
     main = next(iter(models))
-    summary["risk_groups"] = _risk_groups(risks[main] > models[main].cutpoint, cohort)
+    summary["risk_groups"] = {
+        "model": main,
+        **_risk_groups(risks[main] > models[main].cutpoint, cohort),
+    }
     summary["adjusted"] = None
     if cohort.covariate_names and "genes" in risks:
         clinical = learn_coding(cohort.patients.covariates, outcome).design(cohort.patients)
@@ -72,14 +79,31 @@ def measure(
 
 
 def _calibration(
-    risk: Floats, survival: Floats | None, cohort: Cohort, at: float, has_scale: bool
+    model: Signature,
+    risk: Floats,
+    survival: Floats | None,
+    cohort: Cohort,
+    at: float,
+    has_scale: bool,
 ) -> Summary:
+    """`slope` is that of the chances, and so of the score after any recalibration."""
     (coef, se), trend = slope(risk, cohort.outcome), time_trend_z(risk, cohort.outcome)
     spread = float(risk.std(ddof=1))
+
+    def slope_after(factor: float) -> Summary | None:
+        if not (has_scale and se > 0 and factor > 0):
+            return None
+        return {**normal_interval(coef / factor, se / factor)._asdict(), "se": se / factor}
+
+    mean_error = None
+    if survival is not None:
+        log_hazard = np.nan_to_num(coef) * (risk - risk.mean())
+        baseline = estimate_baselines(log_hazard, cohort.outcome, "efron").overall
+        mean_error = np.abs(survival - survival_from(baseline.at([at]), log_hazard)[:, 0]).mean()
     return {
-        "slope": {**normal_interval(coef, se)._asdict(), "se": se}
-        if has_scale and se > 0
-        else None,
+        "slope": slope_after(1.0 if model.shrinkage is None else model.shrinkage),
+        "slope_as_fitted": slope_after(1.0),
+        "mean_error": mean_error,
         "hazard_ratio_per_sd": normal_interval(coef * spread, se * spread).exp()._asdict(),
         "proportional_hazards": {"z": trend, "p": two_sided_p(trend)},
         "predicted_event_share": None if survival is None else 1 - survival.mean(),

@@ -2,15 +2,21 @@
 
 import numpy as np
 
+from sigaudit.audits.validation.transfer import find_genes
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.provenance import left_out
 from sigaudit.kernels.arrays import Floats
 from sigaudit.messages import InputError, counted
 from sigaudit.recipes.signature import Signature
 
+_SAME_MEAN = 1e-4  # in standard deviations
 _ADVICE = (
     "A signature cannot be validated on the patients who built it. To learn what it is worth "
     "from them alone, run sigaudit audit."
+)
+_NOT_SOUGHT = (
+    "Patients shared with the signature's cohort could not be sought. That takes the private file "
+    "that was saved beside it."
 )
 
 
@@ -18,7 +24,11 @@ def without_shared(
     model: Signature, cohort: Cohort, time_factor: float
 ) -> tuple[Cohort, int | None, list[str]]:
     """The new patients, how many were recognised (None if none could be), and any cautions."""
-    known = None if model.origin is None else model.origin.recognises(cohort.patients)
+    if _is_the_training_cohort(model, cohort):
+        raise InputError(f"These patients have the very means of the signature's own. {_ADVICE}")
+    if (training := model.training_patients) is None:
+        return cohort, None, [_NOT_SOUGHT]
+    known = training.recognises(cohort.patients)
     shared, cautions = 0 if known is None else int(known.sum()), []
     if known is not None and shared:
         if shared > 0.9 * len(cohort) or cohort.event[~known].sum() < 2:
@@ -30,7 +40,7 @@ def without_shared(
         cautions.append(f"{note.text} Others may remain, if their data were processed anew.")
 
     times = np.unique(cohort.time[cohort.event])
-    same, by_chance = _coinciding(times, np.unique(model.baseline_times) * time_factor)
+    same, by_chance = _coinciding(times, np.unique(training.event_times) * time_factor)
     surplus = same - by_chance > 5 + 3 * np.sqrt(by_chance * (1 - by_chance / max(len(times), 1)))
     if surplus and same > 0.95 * len(times) and by_chance < 0.6 * same:
         raise InputError(
@@ -47,6 +57,19 @@ def without_shared(
             "Patients shared with the signature's cohort could be sought by event times only."
         )
     return cohort, None if known is None else shared, cautions
+
+
+def _is_the_training_cohort(model: Signature, cohort: Cohort) -> bool:
+    """As far as the published file can tell: the same counts, and each gene's mean the same."""
+    origin, block, columns = model.origin, model.gene_block, find_genes(model.genes, cohort.genes)
+    if origin is None or (origin.patients, origin.events) != (len(cohort), cohort.outcome.events):
+        return False
+    # Any two cohorts of centred genes share their means.
+    telling = (columns >= 0) & (np.abs(block.centres) > _SAME_MEAN * block.sd)
+    values = cohort.patients.values(columns[telling])
+    means = np.where(np.isnan(values), model.fill[telling], values).mean(axis=0)
+    same = np.abs(means - block.centres[telling]) <= _SAME_MEAN * block.sd[telling]
+    return bool(same.any() and same.all())
 
 
 def _coinciding(times: Floats, training: Floats) -> tuple[int, float]:

@@ -1,9 +1,8 @@
 """The signature's unit of time, against the new cohort's."""
 
-import numpy as np
-
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.messages import InputError
+from sigaudit.recipes.origin import typical_time
 from sigaudit.recipes.signature import Signature
 
 _DAYS = {"day": 1.0, "week": 7.0, "month": 365.25 / 12, "year": 365.25}
@@ -20,18 +19,21 @@ def conversion(source: str | None, target: str | None) -> float | None:
     return _DAYS[source] / _DAYS[target] if source in _DAYS and target in _DAYS else None
 
 
+def typical_event_time(model: Signature) -> float | None:
+    if model.origin is None:
+        return typical_time(model.baselines.overall.times)
+    return model.origin.typical_event_time
+
+
 def time_factor(
     model: Signature, own_unit: str | None, outcome: Outcome, unit: str | None
 ) -> tuple[float, list[str]]:
     """What the signature's times are multiplied by to be in the cohort's unit, and any caution."""
     factor = conversion(own_unit, unit)
-    later = (
-        model.baseline_times[model.baseline_times > 0],
-        outcome.time[outcome.event & (outcome.time > 0)],
-    )
-    ratio = float(np.median(later[1]) / np.median(later[0])) if all(map(len, later)) else 1.0
+    theirs, ours = typical_event_time(model), typical_time(outcome.time[outcome.event])
+    ratio = ours / theirs if ours and theirs else factor or 1.0
     ratio /= factor or 1.0
-    text = f"Events come {max(ratio, 1 / ratio):.3g} times as "
+    text = f"Events come {max(ratio, 1 / ratio):.2g} times as "
     text += f"{'late' if ratio > 1 else 'early'} as in the signature's cohort"
     if factor is None and (not 1 / _SUSPECT < ratio < _SUSPECT or (own_unit and unit)):
         raise InputError(

@@ -31,8 +31,8 @@ FIGURES = (
         "candidate_singles_swapped",
     ),
 )
-OTHER_FILES = ("signature.json", "study.toml")
-OPTIONAL = ("fragility", "risk_groups", "global_test", "accuracy", "groups", "given_signature")
+PRIVATE_FILE = "signature.private.json"
+OTHER_FILES = ("signature.json", PRIVATE_FILE, "study.toml")
 
 
 def headline(results: Numbers) -> str:

@@ -12,6 +12,11 @@ MEASURES = {
     "auc": "AUC",
     "brier": "Brier score",
 }
+QUESTIONS = {
+    "ranking": "Does it rank the patients?",
+    "chances": "Are its chances right?",
+    "added_value": "Do the genes add to the clinical variables?",
+}
 PANELS = ("curves", "calibration", "decisions", "random", "random_adjusted")
 TABLES = ("measures", "calibration", "decision_curves", "random_signatures")
 FIGURES = ("forest", *(f"{panel}_{number}" for number in range(1, 31) for panel in PANELS))
@@ -32,6 +37,7 @@ def headline(results: Numbers) -> str:
         f"A signature of {counted(results['cohorts'][0]['genes'], 'gene')}, on "
         f"{counted(cohort['patients'], 'patient')}{where} with "
         f"{counted(cohort['events'], 'event')}."
+        + (f" {results['read_as']}" if results["read_as"] else "")
         + scored[results["form"]]
         + " Genes were standardised within each cohort." * bool(results["settings"]["standardise"])
     )
@@ -56,8 +62,26 @@ def lines(results: Numbers, width: int) -> Iterator[str]:
             way = ", in the other direction" * (adjusted["z"] < 0)
             yield f"  Gene score given the clinical variables: {p_value(adjusted['p'])}{way}"
         if found["random"]:
-            yield paragraph(found["random"]["summary"], width)
-    yield "\n" + paragraph(results["summary"], width, "")
+            yield paragraph(f"The genes alone: {found['random']['summary']}", width)
+    for answer in _answers(results):
+        yield f"\n{answer['question']} {answer['label'].upper()}"
+        yield paragraph(answer["sentence"], width)
+
+
+def _answers(results: Numbers) -> list[Numbers]:
+    return [
+        {
+            "question": QUESTIONS[name],
+            "verdict": verdict or "",
+            "label": (verdict or ("" if results["format"] == 1 else "not tested")).capitalize(),
+            "sentence": results["findings"][name],
+        }
+        for name, verdict in results["verdicts"].items()
+    ]
+
+
+def page_values(results: Numbers) -> Numbers:
+    return {"verdict_boxes": _answers(results)}
 
 
 def _estimate(found: Numbers | None, form: str = ".2f") -> str:

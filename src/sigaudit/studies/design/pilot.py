@@ -76,13 +76,17 @@ def population_like(pilot: Cohort, runner: Runner) -> tuple[Population, Summary]
 
 def usable_names(pilot: Cohort) -> tuple[str, ...]:
     """Those of the population's genes."""
-    return tuple(pilot.genes[gene] for gene in np.flatnonzero(survey_genes(pilot.patients).usable))
+    return tuple(pilot.genes[gene] for gene in np.flatnonzero(_survey(pilot).usable))
+
+
+def _survey(pilot: Cohort) -> GeneSurvey:
+    return survey_genes(pilot.within_groups()[0].patients)
 
 
 def _family(pilot: Cohort) -> Callable[[float], Population]:
     """The population, with its effects multiplied by any strength."""
     pilot.outcome.require_events(20, "a pilot")
-    survey = survey_genes(pilot.patients)
+    survey = _survey(pilot)
     genes = np.flatnonzero(survey.usable)
     if len(genes) == 0:
         raise InputError("The pilot has no gene that varies.")

@@ -1,0 +1,119 @@
+"""Score new patients with a frozen signature."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from sigaudit.api.frozen import as_frozen
+from sigaudit.api.record import log_summary, record
+from sigaudit.api.result import Prediction
+from sigaudit.api.settings import Time
+from sigaudit.audits.formula import formulas_of
+from sigaudit.audits.plan import Role
+from sigaudit.audits.validation.carrying import Transferring, leading_role
+from sigaudit.audits.validation.prediction import Predicted, predict_patients
+from sigaudit.audits.validation.time_units import conversion, typical_event_time
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.cohort.groups import Groups
+from sigaudit.cohort.patients import Patients
+from sigaudit.cohort.provenance import Note
+from sigaudit.kernels.arrays import Floats
+from sigaudit.messages import InputError
+from sigaudit.readers.gene_sets import GeneSet
+from sigaudit.recipes.signature import Signature, as_patients
+from sigaudit.storage import Listed, validated
+
+
+class _Predicting(Transferring):
+    at: Annotated[tuple[Time, ...], Listed, Field(max_length=100)]
+    time_unit: str | None
+
+
+def predict(
+    signature: object,
+    patients: Patients | Cohort | pd.DataFrame,
+    *,
+    at: float | Sequence[float] | str = (),
+    time_unit: str | None = None,
+    standardise: bool = False,
+    max_missing: float = 0.2,
+    signature_time_unit: str | None = None,
+    groups: Sequence[str | None] | None = None,
+    log: Sequence[Note] = (),
+) -> Prediction:
+    """Each patient's risk score, risk group and chances of being free of the event `at` times.
+
+    Those are in `time_unit`, by default the signature's. Unless `standardise` is set, no patient's
+    result depends on the others. `groups` names each one's group, for a signature built in some.
+    """
+    asked = {
+        "standardise": standardise,
+        "max_missing": max_missing,
+        "at": at,
+        "time_unit": time_unit,
+    }
+    settings = validated(
+        _Predicting, asked | {"signature_time_unit": signature_time_unit}, "Bad setting"
+    )
+    given, people = as_frozen(signature), as_patients(patients)
+    if isinstance(given, GeneSet):
+        raise InputError("Prediction needs a signature.json. A gene list can only be validated.")
+    own_unit = settings.signature_time_unit or given.main.preparation.time_unit
+    factor = conversion(time_unit, own_unit) if time_unit else 1.0
+    if factor is None:
+        raise InputError(
+            f"Cannot turn {time_unit!r} into the signature's unit of time. Name that "
+            f"with --signature-time-unit."
+        )
+    times = np.array(settings.at or _round_times(given.main, time_unit or own_unit, factor))
+    if groups is not None:
+        people = people.with_groups(Groups.from_labels(groups))
+    predicted = predict_patients(given, people, times * factor, settings)
+    models = {role: getattr(given, role) for role in predicted.by_model}
+    leading = leading_role(models)
+    found = {
+        **predicted.transfer,
+        "cohort": {
+            "patients": len(people),
+            "events": None,
+            "genes": len(people.genes),
+            **log_summary(log, len(people)),
+        },
+        "cautions": predicted.cautions,
+        "times": times,
+        "time_unit": time_unit or own_unit,
+        "leading_model": leading,
+        "prefixes": _prefixes(predicted),
+        "formulas": formulas_of(models, times, factor),
+        "patients": {"patient": people.ids, **_columns(predicted, leading, times)},
+    }
+    return Prediction(record("predict", settings.model_dump(), found, []))
+
+
+def _prefixes(predicted: Predicted) -> dict[Role, str]:
+    """The columns of the genes alone, or of the only model, have none."""
+    first = next(iter(predicted.by_model))
+    return {role: "" if role == first else f"{role}_" for role in predicted.by_model}
+
+
+def _columns(predicted: Predicted, leading: Role, times: Floats) -> dict[str, Any]:
+    columns: dict[str, Any] = {}
+    for role in sorted(predicted.by_model, key=lambda role: role != leading):
+        own, prefix = predicted.by_model[role], _prefixes(predicted)[role]
+        columns[f"{prefix}risk"], columns[f"{prefix}group"] = own.risk, own.risk_groups()
+        for time, chances in zip(times, own.survival.T, strict=True):
+            columns[f"{prefix}survival_{time:g}"] = chances
+    return {**columns, "missing_weight": predicted.missing_weight}
+
+
+def _round_times(model: Signature, unit: str | None, factor: float) -> list[float]:
+    """One, three and five years where the signature reaches them, else the median event time."""
+    reach, year = model.baselines.overall.reach / factor, conversion("years", unit)
+    years = [round(count * year) for count in (1, 3, 5) if year and count * year <= reach]
+    typical = typical_event_time(model)
+    if years or typical is None:
+        return [*years]
+    return [float(f"{typical / factor:.2g}")]

@@ -1,0 +1,141 @@
+"""Scores, risk groups and chances for patients whose outcome is not known."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sigaudit.audits.plan import MODEL_NAMES, Role, Summary
+from sigaudit.audits.validation.carrying import Transferring, moved_models, usable_models
+from sigaudit.audits.validation.scale import off_the_scale
+from sigaudit.cohort.groups import Groups
+from sigaudit.cohort.patients import FEWEST_TO_COMPARE, Patients
+from sigaudit.kernels.arrays import Flags, Floats, Ints
+from sigaudit.messages import InputError, counted, examples
+from sigaudit.recipes.signature import Signature
+from sigaudit.recipes.signature_file import Signatures
+
+# With more of the weight filled in, a score says more of the average patient than of this one.
+_MOST_FILLED = 0.5
+
+
+@dataclass
+class Predictions:
+    """For one model. A patient whom it cannot score has NaN."""
+
+    risk: Floats
+    survival: Floats
+    cutpoint: float
+
+    def risk_groups(self) -> list[str | None]:
+        return [None if np.isnan(r) else "high" if r > self.cutpoint else "low" for r in self.risk]
+
+
+@dataclass
+class Predicted:
+    by_model: dict[Role, Predictions]
+    missing_weight: Floats
+    transfer: Summary = field(default_factory=dict)
+    cautions: list[str] = field(default_factory=list)
+
+
+def predict_patients(
+    signatures: Signatures, patients: Patients, times: Floats, settings: Transferring
+) -> Predicted:
+    """`times` are in the signature's unit."""
+    usable, size = usable_models(signatures, patients), len(patients)
+    blank = {
+        role: Predictions(
+            np.full(size, np.nan), np.full((size, len(times)), np.nan), model.cutpoint
+        )
+        for role, model in usable.models.items()
+    }
+    result, ids = Predicted(blank, np.zeros(size), cautions=usable.cautions), np.array(patients.ids)
+    if usable.is_strange.any():
+        result.cautions.append(
+            f"{' '.join(usable.strange_values)} So only the genes can score "
+            f"{examples(ids[usable.is_strange])}."
+        )
+    parts = _parts(signatures.main, patients, standardise=settings.standardise)
+    for group, rows in parts:
+        members = patients.take(rows)
+        models, transfer = moved_models(usable.models, members, settings)
+        cautions = transfer.pop("cautions")
+        for role, model in models.items():
+            unscorable, why = _unscorable(model, members, settings.max_missing)
+            cautions += [
+                f"{text} There is no score for them with {MODEL_NAMES[role]}." for text in why
+            ]
+            if model.coding.terms:
+                unscorable |= usable.is_strange[rows]
+            scored, own = rows[~unscorable], result.by_model[role]
+            own.risk[scored] = model.risk(members)[~unscorable]
+            own.survival[scored] = model.survival(members, times)[~unscorable]
+        absent, filled = (
+            transfer["missing_weight"],
+            next(iter(models.values())).missing_weight(members),
+        )
+        result.missing_weight[rows] = absent + (1 - absent) * filled
+        result.cautions += [f"{group}: {text}" if len(parts) > 1 else text for text in cautions]
+        result.transfer = result.transfer or transfer
+    result.cautions += _cautions(signatures.main, patients, result, settings.max_missing)
+    return result
+
+
+def _parts(
+    model: Signature, patients: Patients, *, standardise: bool
+) -> list[tuple[str | None, Ints]]:
+    """The patients by group, if the signature has groups, or else all together."""
+    if model.group_means is None and not model.baselines.by_group:
+        return [(None, np.arange(len(patients)))]
+    parts = (patients.groups or Groups.unknown(len(patients))).members()
+    if model.group_means is None or standardise:
+        return parts
+    for group, rows in parts:
+        if model.group_means.of(group) is None:
+            ids = examples(patients.take(rows).ids, 3)
+            problem = f"{group!r} is not one of them" if group else f"No group is given for {ids}"
+            raise InputError(
+                "The signature measures each gene from its mean in the patient's group, and knows "
+                f"the groups {examples(model.group_means.means, 8)}. {problem}. Name each "
+                f"patient's group with --group. For {FEWEST_TO_COMPARE} typical patients or more "
+                "of a new group, --standardise uses their own means."
+            )
+    return parts
+
+
+def _unscorable(
+    model: Signature, patients: Patients, most_missing: float
+) -> tuple[Flags, list[str]]:
+    """Who would be refused as a cohort. Among only a few patients, they are refused too."""
+    values = patients.values(patients.table.columns(model.genes))
+    problems = {
+        "Most genes are far off the signature's scale": off_the_scale(model.gene_block, values)
+    }
+    if model.preparation.fill == "mean":
+        too_many = model.missing_weight(patients) > max(_MOST_FILLED, most_missing)
+        problems["Most of the signature's weight is missing"] = too_many
+    ids = np.array(patients.ids)
+    why = [f"{text} for {examples(ids[who])}." for text, who in problems.items() if who.any()]
+    if why and len(patients) < FEWEST_TO_COMPARE:
+        raise InputError(f"{why[0]} Check their data and --transform, or leave them out.")
+    return np.any(list(problems.values()), axis=0), why
+
+
+def _cautions(model: Signature, patients: Patients, result: Predicted, most: float) -> list[str]:
+    cautions = []
+    if any(np.isnan(own.survival[~np.isnan(own.risk)]).any() for own in result.by_model.values()):
+        cautions.append(
+            "A time after the last events that the signature saw has no chance, and is left blank."
+        )
+    if model.preparation.fill == "mean" and (gaps := int((result.missing_weight > most).sum())):
+        cautions.append(
+            f"Over {most:.0%} of the weight is missing for {counted(gaps, 'patient')}, "
+            "whose scores are drawn to the average."
+        )
+    known = model.training_patients.recognises(patients) if model.training_patients else None
+    if known is not None and known.any():
+        cautions.append(
+            f"The signature was built on {known.sum():,} of these patients, so their "
+            "predictions look better than they are."
+        )
+    return cautions

@@ -1,0 +1,96 @@
+"""Is new patients' expression on a signature's scale? One patient is judged as a cohort is."""
+
+import math
+
+import numpy as np
+
+from sigaudit.audits.plan import Summary
+from sigaudit.cohort.patients import FEWEST_TO_COMPARE
+from sigaudit.cohort.provenance import Preparation
+from sigaudit.kernels.arrays import Flags, Floats
+from sigaudit.messages import InputError, examples
+from sigaudit.recipes.signature import Block, Signature
+
+_SHIFTED, _FAR = 0.25, 10.0  # the genes' means, in the training patients' standard deviations
+_STRETCHED, _OTHER_SCALE = 1.5, 8.0  # the ratio of standard deviations
+_REMEDY = (
+    "Check --transform. For another platform, --standardise gives each gene the training mean and "
+    "spread."
+)
+
+
+def refuse_other_logarithm(
+    model: Signature, values: Floats, new: Preparation, *, standardise: bool
+) -> None:
+    """Logarithms taken twice, or not at all, can land near enough to pass for a batch shift."""
+    own = model.preparation
+    if not model.genes or new.transform != own.transform or new.looked == own.looked:
+        return
+    if own.transform == "none":
+        if (own.looked, new.looked) == ("logged", "unlogged") and not standardise:
+            raise InputError(
+                "The signature was built on logarithms, but these values look like counts or "
+                "intensities. Prepare them as its cohort was, for instance with --transform log2."
+            )
+    elif new.looked == "logged" and (
+        own.transform == "log2-cpm" or _nearer_unlogged(model, values)
+    ):
+        wanted = "counts" if own.transform == "log2-cpm" else "values that are not logged"
+        raise InputError(
+            f"The signature wants {wanted}, and takes their logarithm itself. These values look "
+            f"like logarithms already. Give the {wanted} or, if these are exactly what "
+            f"{own.transform} would make of them, say --transform none."
+        )
+
+
+def _nearer_unlogged(model: Signature, values: Floats) -> bool:
+    """A few faint genes can be small without a logarithm. Then they fit better after one."""
+    groups = list(model.group_means.means.values()) if model.group_means else [0.0]
+    centres = model.gene_block.centres + groups[0]
+    as_given, logged = (np.nansum(np.abs(v - centres)) for v in (np.exp2(values) - 1, values))
+    return bool(as_given < logged)
+
+
+def shift_from(block: Block, mean: Floats, sd: Floats, patients: int, trained_on: float) -> Summary:
+    """`mean` is NaN for a gene that the new patients lack."""
+    judged = ~np.isnan(mean) & (block.sd > 0) & (block.weights != 0)
+    if not judged.any():
+        return {"location": 0.0, "scale": None, "shifted": False}
+    location = math.sqrt(np.mean(((mean - block.centres)[judged] / block.sd[judged]) ** 2))
+    by_chance = math.sqrt(1 / patients + 1 / trained_on)
+    scale = None
+    if patients >= FEWEST_TO_COMPARE:
+        scale = float(np.median(sd[judged] / block.sd[judged]))
+    stretched = scale is not None and not 1 / _STRETCHED < scale < _STRETCHED
+    shifted = location > max(_SHIFTED, 2.5 * by_chance) or stretched
+    return {"location": location, "scale": scale, "shifted": shifted}
+
+
+def scale_cautions(shift: Summary, strays: list[str]) -> list[str]:
+    """Refuses what is too far off to be a batch. `strays` are a few patients far from the rest."""
+    text = (
+        f"its genes' means lie typically {shift['location']:.2g} training standard deviations away"
+    )
+    if shift["scale"] is not None:
+        text += f", and their spread is {shift['scale']:.2f} times as large"
+    if strays:
+        text += f", with {examples(strays)} much further out than the rest"
+    scale = 1.0 if shift["scale"] is None else shift["scale"]
+    if shift["location"] > _FAR or not 1 / _OTHER_SCALE < scale < _OTHER_SCALE:
+        raise InputError(f"The data are not on the signature's scale: {text}. {_REMEDY}")
+    if not shift["shifted"]:
+        return []
+    return [
+        f"Expression is shifted from the signature's, as by a batch or platform: {text}. Risk "
+        "groups and survival chances can be far off. --standardise removes the shift, but also any "
+        "real difference in risk between the cohorts."
+    ]
+
+
+def off_the_scale(block: Block, values: Floats) -> Flags:
+    """The patients most of whose genes lie as far out as a cohort on another scale would."""
+    judged = (block.sd > 0) & (block.weights != 0)
+    distance = np.abs(values - block.centres)[:, judged] / block.sd[judged]
+    # An eightfold spread puts the median gene two thirds of eight deviations out.
+    far, measured = distance > 2 / 3 * _OTHER_SCALE, ~np.isnan(distance)
+    return np.asarray(2 * far.sum(axis=1) > measured.sum(axis=1))

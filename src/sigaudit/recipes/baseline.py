@@ -1,0 +1,123 @@
+"""The hazard over time of a patient whose score is 0."""
+
+import math
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sigaudit.cohort.covariates import level_key
+from sigaudit.cohort.outcome import Outcome, Ties
+from sigaudit.kernels.arrays import Floats, Ints
+from sigaudit.kernels.risk_sets import RiskSets
+from sigaudit.rounding import round_step, significant
+from sigaudit.stats.cox import hazard_increments
+
+# Nothing that is published rests on fewer patients, or on fewer events, than this.
+FEWEST_TO_PUBLISH = 5
+_MOST_ROUND_TIMES = 60
+_HAZARD_DIGITS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Baseline:
+    """The cumulative `hazard` at some `times`.
+
+    As fitted, it steps up at each event time, and `events` counts the events there. Once rounded it
+    runs straight from each time to the next, and `events` is None.
+    """
+
+    times: Floats = field(default_factory=lambda: np.empty(0))
+    hazard: Floats = field(default_factory=lambda: np.empty(0))
+    events: Ints | None = None
+
+    @property
+    def reach(self) -> float:
+        """The last time that it says anything about."""
+        return float(self.times.max(initial=-np.inf))
+
+    def at(self, times: ArrayLike) -> Floats:
+        """Held level beyond its reach."""
+        times, hazard = np.asarray(times, np.float64), np.append(0.0, self.hazard)
+        if self.events is None:
+            from_zero = np.append(np.nextafter(0, -1), self.times)
+            return np.asarray(np.interp(times, from_zero, hazard))
+        return hazard.take(np.searchsorted(self.times, times, "right"))
+
+    def rounded(self) -> "Baseline":
+        """At round times with several events between them, so that it can be published.
+
+        The steps as fitted give away each event's time, and their heights that patient's score.
+        """
+        if self.events is None:
+            return self
+        total = int(self.events.sum())
+        if total < FEWEST_TO_PUBLISH or self.reach <= 0:
+            return Baseline()
+        step = round_step(self.reach / _MOST_ROUND_TIMES)
+        grid = significant(np.arange(math.ceil(self.reach / step) + 1) * step, 12)
+        counts = np.append(0, np.cumsum(self.events))[np.searchsorted(self.times, grid, "right")]
+        kept, counted = [], 0
+        for time, count in zip(grid[:-1], counts[:-1], strict=True):
+            if min(count - counted, total - count) >= FEWEST_TO_PUBLISH:
+                kept.append(time)
+                counted = count
+        hazard = np.append(self.at(kept), self.hazard[-1])
+        return Baseline(np.array([*kept, grid[-1]]), significant(hazard, _HAZARD_DIGITS))
+
+
+@dataclass(frozen=True, eq=False)
+class Baselines:
+    """That of all the training patients together and, if they had groups, that of each."""
+
+    overall: Baseline = field(default_factory=Baseline)
+    by_group: dict[str, Baseline] = field(default_factory=dict)
+
+    def of(self, group: str | None) -> Baseline:
+        if group is None:
+            return self.overall
+        key = level_key(group)
+        own = (one for name, one in self.by_group.items() if level_key(name) == key)
+        return next(own, self.overall)
+
+    def rounded(self) -> Self:
+        by_group = {name: one.rounded() for name, one in self.by_group.items()}
+        return type(self)(self.overall.rounded(), by_group)
+
+    def in_other_unit(self, factor: float) -> Self:
+        by_group = {n: replace(one, times=one.times * factor) for n, one in self.by_group.items()}
+        return type(self)(replace(self.overall, times=self.overall.times * factor), by_group)
+
+
+def estimate_baselines(
+    log_hazard: Floats, outcome: Outcome, ties: Ties, sets: RiskSets | None = None
+) -> Baselines:
+    """Breslow's estimate, or Efron's. Pass the outcome's risk `sets` if they are at hand."""
+    if sets is None or outcome.group is not None:
+        sets = Outcome(outcome.time, outcome.event).risk_sets(ties)
+    overall, by_group = _fitted(log_hazard, outcome, sets), {}
+    for rows in [] if outcome.group is None else outcome.by_group():
+        own = outcome.take(rows)
+        name = (own.group_labels or [""])[0]
+        if len(own) < FEWEST_TO_PUBLISH:  # It shares the overall baseline.
+            continue
+        if own.events >= FEWEST_TO_PUBLISH:
+            by_group[name] = _fitted(log_hazard[rows], own, own.risk_sets(ties))
+        else:
+            # So few events give a level, but no shape. The halves keep it off a hazard of 0.
+            expected = overall.at(own.time) @ np.exp(np.minimum(log_hazard[rows], 50.0))
+            level = (own.events + 0.5) / (expected + 0.5)
+            by_group[name] = replace(overall, hazard=overall.hazard * level)
+    return Baselines(overall, by_group)
+
+
+def _fitted(log_hazard: Floats, outcome: Outcome, sets: RiskSets) -> Baseline:
+    rows, increments = hazard_increments(log_hazard, sets)
+    return Baseline(outcome.time[rows], np.cumsum(increments), sets.deaths[::-1])
+
+
+def survival_from(cumulative_hazard: Floats, log_hazard: Floats) -> Floats:
+    """Patients × times, from a baseline's values at those times."""
+    with np.errstate(over="ignore"):
+        return np.exp(-cumulative_hazard * np.exp(np.minimum(log_hazard, 700.0))[:, None])
