@@ -7,6 +7,7 @@ import pytest
 import sigaudit as sa
 from sigaudit.audits.performance import Performance
 from sigaudit.audits.plan import EFFORTS, Plan
+from sigaudit.messages import RebuildError
 from sigaudit.recipes import Recipe, ScreenLasso, TopGenes
 from sigaudit.recipes.signature_file import Signatures
 from sigaudit.runner.runner import Runner
@@ -201,7 +202,7 @@ class Fixed(Recipe):
 
     def _build(self, training, rng):
         if len(training.cohort) < 120 and rng.random() < self.crashes:
-            raise RuntimeError("out of luck")
+            raise RebuildError("out of luck")
         return FirstGene()
 
     def _steps(self):
@@ -222,7 +223,7 @@ def test_failed_trials_are_shown_and_many_mean_no_verdict(crashes):
     numbers = result.to_dict()
     assert numbers["signal"]["withheld"]
     assert numbers["added_value"]["withheld"]
-    assert numbers["failures"][0]["message"] == "RuntimeError: out of luck"
+    assert numbers["failures"][0]["message"] == "out of luck"
     assert "out of luck" in result.to_html()
     assert "out of luck" in str(result)
 

@@ -16,7 +16,8 @@ class Preparation:
     """What must be done to new data too, before a signature applies to it.
 
     `group_column` named the groups. `looked` is what the file's values looked like before any
-    transform, if that was clear.
+    transform, if that was clear. `unevenness`, for counts, is the coefficient of variation over a
+    typical patient's genes.
     """
 
     transform: Transform = "none"
@@ -25,6 +26,7 @@ class Preparation:
     time_unit: str | None = None
     group_column: str | None = None
     looked: Look | None = None
+    unevenness: float | None = None
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ from sigaudit.readers.limits import MOST_PATIENTS
 from sigaudit.readers.options import CohortOptions
 from sigaudit.readers.patient_columns import PatientColumns
 from sigaudit.readers.probes import SYMBOL_NAMES, name_genes
-from sigaudit.readers.scale import choose_fill, look_of, put_on_log_scale
+from sigaudit.readers.scale import choose_fill, look_of, put_on_log_scale, unevenness_of
 from sigaudit.readers.text import open_text
 from sigaudit.storage import validated
 
@@ -131,6 +131,7 @@ def read(
         time_unit=columns.time_unit(),
         group_column=options.group,
         looked=looked,
+        unevenness=unevenness_of(data.matrix) if transform == "log2-cpm" else None,
     )
     guessed = options.transform is None and transform != "none"
     patients = Patients(

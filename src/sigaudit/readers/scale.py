@@ -14,6 +14,7 @@ LARGEST_LOG = 30.0  # 2**30 is beyond any count or intensity
 LARGEST_SCORE = 12.0  # copy-number calls and staining scores are small whole numbers
 SURELY_UNLOGGED = 100.0
 _RARELY_ABOVE_LARGEST_LOG = 0.005
+_SAMPLED_PATIENTS = 100
 _DETECTION_CORRELATION = -0.4
 
 _DESCRIPTIONS: dict[Transform, str] = {
@@ -75,6 +76,14 @@ def look_of(matrix: Floats) -> Look | None:
         return "logged"
     unlogged = high > SURELY_UNLOGGED and np.nanmin(matrix) >= 0 and _often_large(matrix)
     return "unlogged" if unlogged else None
+
+
+def unevenness_of(log_cpm: Floats) -> float:
+    """The median over patients of the genes' coefficient of variation, as counts, to two digits."""
+    some = log_cpm[:: -(-len(log_cpm) // _SAMPLED_PATIENTS)]
+    counts = (np.exp2(row[~np.isnan(row)]) - 1 for row in some)
+    ratios = [row.std() / row.mean() if row.any() else 0.0 for row in counts]
+    return float(f"{np.median(ratios):.2g}")
 
 
 def choose_fill(matrix: Floats, training: Rows, given: Fill | None, log: list[Note]) -> Fill:

@@ -14,9 +14,6 @@ from sigaudit.messages import InputError, counted, examples
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
 
-# With more of the weight filled in, a score says more of the average patient than of this one.
-_MOST_FILLED = 0.5
-
 
 @dataclass
 class Predictions:
@@ -61,7 +58,7 @@ def predict_patients(
         models, transfer = moved_models(usable.models, members, settings)
         cautions = transfer.pop("cautions")
         for role, model in models.items():
-            unscorable, why = _unscorable(model, members, settings.max_missing)
+            unscorable, why = _unscorable(model, members)
             cautions += [
                 f"{text} There is no score for them with {MODEL_NAMES[role]}." for text in why
             ]
@@ -103,17 +100,16 @@ def _parts(
     return parts
 
 
-def _unscorable(
-    model: Signature, patients: Patients, most_missing: float
-) -> tuple[Flags, list[str]]:
+def _unscorable(model: Signature, patients: Patients) -> tuple[Flags, list[str]]:
     """Who would be refused as a cohort. Among only a few patients, they are refused too."""
     values = patients.values(patients.table.columns(model.genes))
     problems = {
         "Most genes are far off the signature's scale": off_the_scale(model.gene_block, values)
     }
-    if model.preparation.fill == "mean":
-        too_many = model.missing_weight(patients) > max(_MOST_FILLED, most_missing)
-        problems["Most of the signature's weight is missing"] = too_many
+    if model.preparation.fill == "mean" and len(model.genes) > 1:
+        problems["None of the signature's genes is measured"] = np.asarray(
+            np.isnan(values).all(axis=1)
+        )
     ids = np.array(patients.ids)
     why = [f"{text} for {examples(ids[who])}." for text, who in problems.items() if who.any()]
     if why and len(patients) < FEWEST_TO_COMPARE:

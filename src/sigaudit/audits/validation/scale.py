@@ -32,9 +32,7 @@ def refuse_other_logarithm(
                 "The signature was built on logarithms, but these values look like counts or "
                 "intensities. Prepare them as its cohort was, for instance with --transform log2."
             )
-    elif new.looked == "logged" and (
-        own.transform == "log2-cpm" or _nearer_unlogged(model, values)
-    ):
+    elif new.looked == "logged" and not _fits_once_logged(model, values, new):
         wanted = "counts" if own.transform == "log2-cpm" else "values that are not logged"
         raise InputError(
             f"The signature wants {wanted}, and takes their logarithm itself. These values look "
@@ -43,12 +41,16 @@ def refuse_other_logarithm(
         )
 
 
-def _nearer_unlogged(model: Signature, values: Floats) -> bool:
-    """A few faint genes can be small without a logarithm. Then they fit better after one."""
-    groups = list(model.group_means.means.values()) if model.group_means else [0.0]
-    centres = model.gene_block.centres + groups[0]
+def _fits_once_logged(model: Signature, values: Floats, new: Preparation) -> bool:
+    """Faint genes, or scaled counts, can be small with no logarithm taken."""
+    if new.transform == "log2-cpm":
+        # Counts per million ignore the scale, and logarithms are far more even than counts.
+        own = model.preparation.unevenness
+        return bool(own and new.unevenness and new.unevenness > own / _STRETCHED)
+    groups = list(model.group_means.means.values()) if model.group_means else []
+    centres = model.gene_block.centres + (groups[0] if groups else 0.0)
     as_given, logged = (np.nansum(np.abs(v - centres)) for v in (np.exp2(values) - 1, values))
-    return bool(as_given < logged)
+    return bool(logged <= as_given)
 
 
 def shift_from(block: Block, mean: Floats, sd: Floats, patients: int, trained_on: float) -> Summary:

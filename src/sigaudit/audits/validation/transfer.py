@@ -20,6 +20,7 @@ from sigaudit.messages import InputError, counted, examples
 from sigaudit.readers.ids import id_key
 from sigaudit.recipes.signature import Block, Signature
 
+_MOST_FILLED_ALONE = 0.5
 _ENSEMBL_VERSION = re.compile(r"(?<=\d{9})\.\d+$")
 
 
@@ -79,8 +80,11 @@ def transfer(
     model = model.in_group(group, mean)
     block = model.gene_block
     size = np.abs(block.weights * block.sd)
-    # One patient's blank is filled as it would be in a batch. A whole cohort's is a missing gene.
-    present = (columns >= 0) & ((observed > 0) | (len(patients) < FEWEST_TO_COMPARE))
+    # A gene that is blank for everyone is missing. A lone patient's blanks are filled as they would
+    # be in a batch, unless they are most of the weight.
+    present = (columns >= 0) & (observed > 0)
+    if len(patients) == 1 and size[~present].sum() <= _MOST_FILLED_ALONE * size.sum():
+        present = columns >= 0
     absent = [gene for gene, there in zip(model.genes, present, strict=True) if not there]
     share, cautions = float(size[~present].sum() / (size.sum() or 1.0)), []
     refuse_missing(absent, share, most_missing)

@@ -62,7 +62,8 @@ def lines(results: Numbers, width: int) -> Iterator[str]:
             way = ", in the other direction" * (adjusted["z"] < 0)
             yield f"  Gene score given the clinical variables: {p_value(adjusted['p'])}{way}"
         if found["random"]:
-            yield paragraph(f"The genes alone: {found['random']['summary']}", width)
+            whose = " That is the score of the genes alone." if len(models) > 1 else ""
+            yield paragraph(found["random"]["summary"] + whose, width)
     for answer in _answers(results):
         yield f"\n{answer['question']} {answer['label'].upper()}"
         yield paragraph(answer["sentence"], width)
