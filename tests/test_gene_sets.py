@@ -63,6 +63,7 @@ def under(heading, convert=float):
         "Gene\tβ (SE)\nG0*\t5.0×10⁻¹ (0.1)\nHLA\u2011A†\t− 2.5E−01** (0.1)\nG2\t1·5ᵃ\n*P < 0.05\n",
         "Gene,Coef\n" + BODY + "HR, hazard ratio; CI, confidence interval\n",
         "# From the supplement\n#gene,coef\nG0,0.5\n#G1,0.3\nHLA-A,-0.25\nG2,1.5\n",
+        "gene,coef\n" + BODY + "Total,1.75\n",
         "G0,HLA-A,G2\n0.5,-0.25,1.5\n",
         "gene,G0,HLA-A,G2\nHR,1.6487,0.7788,4.4817\np,0.01,0.02,0.03\n",
         "Gene\tHR\t95% CI\t\n\t\tLower\tUpper\nG0\t1.6487\t1\t2\nHLA-A\t0.7788\t0.5\t1\n"

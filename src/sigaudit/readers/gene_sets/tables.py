@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import accumulate, groupby
+from itertools import groupby
 
 from sigaudit.cohort.values import fold_text
 from sigaudit.messages import InputError, examples
@@ -36,7 +36,7 @@ def from_columns(columns: list[Column], delimiter: str, source: str, choice: Cho
     _refuse_side_by_side(columns, source)
     names = _gene_column(columns, source)
     others = [column for column in columns if column is not names]
-    rows = [k for k, cell in enumerate(names.cells) if not is_constant_term(gene_name(cell))]
+    rows = [k for k, cell in enumerate(names.cells) if _is_about_a_gene(gene_name(cell))]
     notes = ""
     for column in others:
         if _may_name_models(column):
@@ -54,6 +54,11 @@ def from_columns(columns: list[Column], delimiter: str, source: str, choice: Cho
     pairs, read_as = reader.read(choice)
     _refuse_signs_apart(pairs, others, source)
     return weighted(pairs, read_as + notes)
+
+
+def _is_about_a_gene(name: str) -> bool:
+    """Not the model's intercept, nor a spreadsheet's sum."""
+    return not is_constant_term(name) and fold_text(name) not in ("total", "sum")
 
 
 def _counts_rows(column: Column) -> bool:
@@ -139,7 +144,9 @@ def _rows_of_one_model(
     column: Column, rows: list[int], source: str, choice: Choice
 ) -> tuple[list[int], str | None]:
     # A merged cell names its model in the first row only.
-    labels: list[str] = list(accumulate(column.cells, lambda above, cell: cell or above))
+    labels = list(column.cells)
+    for row in range(1, len(labels)):
+        labels[row] = labels[row] or labels[row - 1]
     models = list(dict.fromkeys(labels[k] for k in rows))
     if not models:
         return rows, None
