@@ -37,7 +37,7 @@ def one_split(study, recipe, seed):
 
 
 if __name__ == "__main__":
-    splits = int(sys.argv[1]) if len(sys.argv) > 1 else 30
+    splits = int(sys.argv[1]) if len(sys.argv) > 1 else 20
     print("| Cohort | Recipe | No model | As fitted | Audited | Less no model | Worst split |")
     for study in (*STUDIES, "Noise"):
         for recipe in ("top-genes", "screen-lasso"):

@@ -16,8 +16,8 @@ from real_cohorts import real_cohort
 
 SIZES = (5, 50, 250, 500)
 FORMS = ("weights", "positive weights", "signs", "list", "fitted")
-# The test is exact for any number of random signatures. Fewer make this fivefold quicker.
-RANDOM_SIGNATURES = 200
+# The test is exact for any number of random signatures. Fewer make this much quicker.
+RANDOM_SIGNATURES = 100
 
 
 def null_signature(form, size, cohort, rng):

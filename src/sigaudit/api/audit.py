@@ -49,6 +49,7 @@ def audit(
     useful_gain: float = 0.02,
     grid: Mapping[str, Sequence[object]] | None = None,
     signature: object = None,
+    gene_set: str | None = None,
     at: float | None = None,
     progress: Callable[[Progress], None] | None = None,
     scheduler: object = None,
@@ -63,7 +64,8 @@ def audit(
     `effort` is "quick", "standard" or "thorough". `jobs`, every core by default, never
     changes a number. `useful_c` and `useful_gain` are the least that would matter in practice, and
     divide "fails" from "inconclusive". `signature` is one that you built on this cohort, in any
-    form that `validate` takes. `at` is the time for AUC, Brier score and calibration.
+    form that `validate` takes, and `gene_set` picks one where its file has several. `at` is
+    the time for AUC, Brier score and calibration.
 
     `scheduler` is a Dask client or address. Finished trials are kept in the folder `checkpoint`,
     and the same call goes on from them.
@@ -74,7 +76,7 @@ def audit(
         AuditSettings,
         given
         | asked
-        | {"grid": grid or {}, "at": at, "signature": _as_gene_set(signature, cohort)},
+        | {"grid": grid or {}, "at": at, "signature": _as_gene_set(signature, gene_set, cohort)},
         "Bad audit setting",
     )
     recipe = ScreenLasso() if recipe is None else as_recipe(recipe)
@@ -135,10 +137,10 @@ def _audit(
     return AuditResult(record, Signatures(**models), study)
 
 
-def _as_gene_set(signature: object, cohort: Cohort) -> GeneSet | None:
+def _as_gene_set(signature: object, name: str | None, cohort: Cohort) -> GeneSet | None:
     if signature is None:
         return None
-    given, table = as_frozen(signature), analysed(cohort).patients.table
+    given, table = as_frozen(signature, name), analysed(cohort).patients.table
     if not isinstance(given, Signatures):
         refuse_guessed_scale(given, table)
         return given

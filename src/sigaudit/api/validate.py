@@ -92,7 +92,7 @@ def validate(
         "findings": {name: finding.sentence for name, finding in findings.items()},
         "summary": " ".join(finding.sentence for finding in findings.values() if finding.verdict),
         "formulas": formulas_of(models, np.array([results[0]["at"]]), 1 / first.time_factor),
-        "read_as": None if isinstance(given, Signatures) else getattr(given, "read_as", None),
+        "read_as": None if isinstance(given, Signatures) else given.read_as,
         "form": form,
         "warning": None if form == "signature" else validation.CHOSEN_HERE,
         "audit_predicted": expected or None,

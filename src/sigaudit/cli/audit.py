@@ -31,6 +31,8 @@ class AuditArguments:
     """
     signature: Annotated[Path | None, _AUDIT] = None
     "A signature that you built on this cohort, to set beside the recipe's honest performance."
+    gene_set: Annotated[str | None, _AUDIT] = None
+    "Which set, model or column of that file, if it has several."
     at: Annotated[float | None, _AUDIT] = None
     "The time for AUC, Brier score and calibration. By default, a round one after most events."
     effort: Annotated[Literal["quick", "standard", "thorough"] | None, _AUDIT] = None

@@ -101,7 +101,12 @@ def _chances_in(cohort: Summary, role: Role) -> Finding:
     if slope is not None:
         numbers += f", and the calibration slope is {slope['value']:.2f} "
         numbers += f"({slope['low']:.2f} to {slope['high']:.2f})"
-    lead = f"The chances from {MODEL_NAMES[role]}"
+    when = (
+        f"{cohort['at']:g} {cohort['time_unit']}"
+        if cohort["time_unit"]
+        else f"time {cohort['at']:g}"
+    )
+    lead = f"At {when}, the chances from {MODEL_NAMES[role]}"
     if is_large and (level_is_off or slope_is_off):
         return Finding(
             "fails", f"{lead} are off by {100 * error:.0f} points on average: {numbers}."
