@@ -41,7 +41,9 @@ def p_value(matrix, form, size, seed):
     random_genes.RANDOM_SIGNATURES = RANDOM_SIGNATURES
     rng = np.random.default_rng([seed, size])
     if matrix == "Independent genes":
-        cohort = sa.simulate(150, genes=2000, real_genes=0, seed=seed).cohort
+        cohort = sa.Cohort(
+            rng.normal(size=(150, 2000)), rng.exponential(size=150), rng.random(150) < 0.6
+        )
     else:
         cohort = real_cohort("Lenz 2008, lymphoma (CHOP)")
     signature = null_signature(form, size, cohort, rng)

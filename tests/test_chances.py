@@ -5,7 +5,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import sigaudit as sa
+from sigaudit.cohort.outcome import Outcome
 from sigaudit.recipes import TopGenes
+from sigaudit.recipes.baseline import estimate_baselines
 
 from cohorts import simulated
 
@@ -74,3 +76,16 @@ def test_a_model_that_is_not_overfitted_is_hardly_shrunk():
 def test_a_signature_that_was_never_audited_says_that_its_chances_are_as_fitted():
     result = sa.predict(TopGenes().fit(simulated()), simulated(seed=1))
     assert "as fitted" in result.summary()
+
+
+@pytest.mark.parametrize("patients", [40, 100])
+def test_rounding_the_baseline_does_not_bias_the_chances_of_a_small_cohort(patients):
+    rng, errors = np.random.default_rng(0), []
+    for _ in range(300):
+        death, follow_up = 50 * rng.weibull(1.3, patients), rng.uniform(20, 70, patients)
+        outcome = Outcome(np.minimum(death, follow_up), death <= follow_up)
+        baseline = estimate_baselines(np.zeros(patients), outcome, "efron").rounded().overall
+        if baseline.reach >= 40:
+            errors.append(np.exp(-baseline.at(40)) - np.exp(-((40 / 50) ** 1.3)))
+    assert len(errors) > 250
+    assert np.mean(errors) == pytest.approx(0, abs=0.02)

@@ -392,3 +392,12 @@ def test_how_it_was_read_is_told_but_neither_stored_nor_compared(read):
     )
     assert set(found.model_dump()) == {"genes", "weights", "signs_only"}
     assert {found} == {GeneSet(**found.model_dump())}
+
+
+@pytest.mark.parametrize(
+    "heading", ["|coef|", "HR (%)", "OR for survival", "logistic coefficient for survival"]
+)
+def test_a_heading_that_changes_what_a_weight_means_is_asked_about(tmp_path, heading):
+    (tmp_path / "s.csv").write_text(f"gene,{heading}\nG0,0.5\nG1,1.3\n")
+    with pytest.raises(InputError):
+        as_gene_set(tmp_path / "s.csv")

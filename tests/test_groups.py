@@ -154,3 +154,46 @@ def test_a_new_site_is_validated_from_its_own_means_and_predicted_only_on_reques
     assert_allclose(*risks, atol=1e-9)
     with pytest.raises(sa.InputError, match="Name these patients' groups"):
         sa.load_signature(audited / "signature.json").risk(expression[:1])
+
+
+def test_a_gene_seen_in_one_patient_is_flat_with_groups_too():
+    expression, clinical = three_sites(shift=2, missing=0)
+    expression.loc["P0000", "flat_in_each"] += 4
+    cohort = sa.Cohort(expression, clinical.time, clinical.event, group=clinical.site)
+    model = TopGenes(k=32).fit(cohort)
+    assert (model.details["genes_flat"], "flat_in_each" in model.genes) == (1, False)
+
+
+@pytest.mark.parametrize("fill", ["mean", "floor"])
+def test_predict_gives_the_models_own_chances_where_a_group_lacks_a_gene(tmp_path, fill):
+    expression, clinical = three_sites(shift=2)
+    expression.loc[clinical.site == "east", "G0"] = np.nan
+    columns = {"time": "time", "event": "event", "group": "site", "transform": "none"}
+    cohort = sa.read_cohort(*write(tmp_path, expression, clinical), **columns, fill=fill)
+    model = TopGenes(k=6).fit(cohort)
+    assert "G0" in model.genes
+    found = sa.predict(model, cohort, at=10).patients
+    assert_allclose(found.survival_10, model.survival(cohort, 10)[:, 0])
+
+
+@pytest.mark.parametrize("group", ["west", None])
+def test_a_lone_patient_of_an_unknown_group_is_not_given_the_average_score(group):
+    model, expression = TopGenes(k=3).fit(grouped()), three_sites(seed=1)[0]
+    with pytest.raises(sa.InputError, match="knows the groups 'east', 'north', 'south'"):
+        model.risk(sa.Patients(expression[:1], group=[group]))
+
+
+def test_its_own_cohort_is_refused_without_the_private_file(audited, tmp_path):
+    (tmp_path / "s.json").write_text((audited / "signature.json").read_text())
+    with pytest.raises(sa.InputError, match="very means"):
+        sa.validate(tmp_path / "s.json", grouped(shift=3, patients=450, missing=0))
+
+
+def test_two_good_sites_hold_and_a_site_of_one_patient_is_left_out(audited):
+    expression, clinical = three_sites(seed=1, shift=3, patients=450, missing=0)
+    kept = (clinical.site != "east") | (clinical.index == "P0000")
+    expression, clinical = expression[kept], clinical[kept]
+    new = sa.Cohort(expression, clinical.time, clinical.event, group=clinical.site)
+    found = sa.validate(audited, new).to_dict()
+    assert found["verdicts"]["ranking"] == "holds"
+    assert found["cautions"] == ["Left out 1 patient of groups with fewer than two events."]

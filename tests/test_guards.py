@@ -130,3 +130,12 @@ def test_published_weights_are_never_applied_to_a_scale_that_was_guessed(tmp_pat
     )
     by_hand = sa.concordance(0.02 * expression.G0 - 0.01 * expression.G9, NEW[1].time, NEW[1].event)
     assert c["value"] == pytest.approx(by_hand.value)
+
+
+def test_one_patients_logarithms_are_refused_by_a_signature_of_raw_values(tmp_path):
+    files = write(tmp_path, SCALES["counts"](OLD[0]), OLD[1])
+    cohort = sa.read_cohort(*files, time="time", event="event", transform="none")
+    (NEW[0][:1] + 7).T.to_csv(tmp_path / "one.csv")
+    patient = sa.read_patients(tmp_path / "one.csv", genes_in="rows")
+    with pytest.raises(sa.InputError, match="look like logarithms"):
+        sa.predict(sa.recipes.TopGenes(k=5).fit(cohort), patient)

@@ -40,8 +40,8 @@ def test_no_number_in_it_is_a_patients_time_value_or_score(tmp_path, options, au
     else:
         sa.recipes.TopGenes(k=5).fit(cohort).save(tmp_path / "signature.json")
     path = tmp_path / "signature.json"
-    scores = sa.load_signature(path).main.risk(cohort)
-    own = np.concatenate([clinical.time, clinical.age, scores[3:], expression.to_numpy().ravel()])
+    scores = sa.load_signature(path).main.risk(cohort.take(np.arange(3, 121)))
+    own = np.concatenate([clinical.time, clinical.age, scores, expression.to_numpy().ravel()])
     assert np.abs(numbers_in(path)[:, None] - own).min() > 1e-8
     assert not re.search(r"[0-9a-f]{24}|alone|pair|P0\d", path.read_text())
     for model in json.loads(path.read_text())["models"].values():

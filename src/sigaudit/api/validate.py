@@ -16,7 +16,7 @@ from sigaudit.audits.validation import verdicts
 from sigaudit.audits.validation.carrying import Transferring
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.provenance import Note
-from sigaudit.messages import InputError
+from sigaudit.messages import InputError, counted
 from sigaudit.readers.gene_sets import as_gene_set
 from sigaudit.recipes.signature_file import Signatures
 from sigaudit.runner.runner import Progress, Runner, single_threaded
@@ -54,7 +54,7 @@ def validate(
     )
     given, runner = as_frozen(signature, gene_set), Runner(settings.seed, jobs, progress)
     confounder = None if adjust_for is None else as_gene_set(adjust_for)
-    named, prepared = _named(cohorts), {}
+    (named, cautions), prepared = _named(cohorts), {}
     with single_threaded():
         for name, cohort in named.items():
             try:
@@ -94,6 +94,7 @@ def validate(
         "formulas": formulas_of(models, np.array([results[0]["at"]]), 1 / first.time_factor),
         "read_as": None if isinstance(given, Signatures) else given.read_as,
         "form": form,
+        "cautions": cautions,
         "warning": None if form == "signature" else validation.CHOSEN_HERE,
         "audit_predicted": expected or None,
         "cohort": results[0]["cohort"]
@@ -104,13 +105,16 @@ def validate(
     return Result(record("validate", settings.model_dump(), found, [runner]))
 
 
-def _named(cohorts: Cohort | Mapping[str, Cohort] | Sequence[Cohort]) -> dict[str, Cohort]:
+def _named(
+    cohorts: Cohort | Mapping[str, Cohort] | Sequence[Cohort],
+) -> tuple[dict[str, Cohort], list[str]]:
+    """Each cohort or group by its name, and any cautions."""
     if isinstance(cohorts, Mapping):
         given = {str(name): cohort for name, cohort in cohorts.items()}
     else:
         listed = list(cohorts) if isinstance(cohorts, Sequence) else [cohorts]
         given = {f"cohort {number}": cohort for number, cohort in enumerate(listed, 1)}
-    named = {}
+    named, too_small = {}, []
     for name, cohort in given.items():
         cohort = analysed(cohort)
         if (test := cohort.test()) is not None:
@@ -119,7 +123,12 @@ def _named(cohorts: Cohort | Mapping[str, Cohort] | Sequence[Cohort]) -> dict[st
             )
             cohort = test.with_provenance((*cohort.log, note), None)
         outcome = cohort.outcome
-        for rows in outcome.by_group():
+        parts = [rows for rows in outcome.by_group() if outcome.event[rows].sum() >= 2]
+        if few := len(cohort) - sum(map(len, parts)) if parts else 0:
+            too_small.append(
+                f"Left out {counted(few, 'patient')} of groups with fewer than two events."
+            )
+        for rows in parts or outcome.by_group():
             label, part = name, cohort
             if outcome.group is not None:
                 group = outcome.group_names[outcome.group[rows[0]]]
@@ -128,5 +137,8 @@ def _named(cohorts: Cohort | Mapping[str, Cohort] | Sequence[Cohort]) -> dict[st
                 part = cohort.take(rows).with_provenance((*cohort.log, note), None)
             named[label] = part.with_outcome(replace(part.outcome, group=None))
     if not 0 < len(named) <= 30:
-        raise InputError(f"Give from 1 to 30 cohorts or groups, not {len(named):,}.")
-    return named
+        raise InputError(
+            f"Give from 1 to 30 cohorts or groups, not {len(named):,}. To take the groups "
+            "together, say --group none."
+        )
+    return named, too_small

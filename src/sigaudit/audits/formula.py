@@ -25,7 +25,8 @@ def _formula(model: Signature, times: Floats) -> Summary:
         groups.append(
             {
                 "group": name,
-                "constant": local.weights @ (local.gene_block.centres - genes.centres),
+                "constant": local.weights @ (local.gene_block.centres - genes.centres)
+                - local.gene_offset,
                 "unmeasured": [g for g, w in zip(model.genes, local.weights, strict=True) if not w],
                 "baseline_survival": _survival(local.baselines.overall, times),
             }

@@ -66,6 +66,8 @@ class Recalibration:
             self.outcome.take(np.flatnonzero(~held)),
         )
         baselines = self._baselines(factor * training_risk, training)
+        if len(baselines.overall.times) == 0:
+            return np.full(np.count_nonzero(held), np.nan)
         names = self.outcome.group_names or (None,)
         by_group = np.array([baselines.of(name).at([at]) for name in names])
         hazard = by_group[0] if self.outcome.group is None else by_group[self.outcome.group[held]]
@@ -95,4 +97,5 @@ class Recalibration:
 
 
 def _spread(training_risk: Floats | None) -> float:
-    return 1.0 if training_risk is None else float(training_risk.std()) or 1.0
+    # A fold whose model is no signature has no log hazards, and so gets no say.
+    return math.inf if training_risk is None else float(training_risk.std()) or 1.0

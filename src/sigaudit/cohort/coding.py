@@ -97,7 +97,8 @@ def _plain_term(covariate: Covariate, outcome: Outcome) -> Term:
         return Grades(name, tuple(map(tuple, _join_eventless(groups, x, outcome))))
     low, high = np.quantile(x, (0.25, 0.75))
     if low == high:
-        low, high = values[0], values[-1]
+        step = round_step(float(np.ptp(values)) / 5)  # The extremes are single patients' values.
+        low, high = to_step(values[0], step), to_step(values[-1], step)
     low, high = _not_a_patients_own([low, high], values)
     return Curve(name, (), (low, high), _limits(float(values[0]), float(values[-1])))
 

@@ -154,7 +154,9 @@ class Cohort(Frozen):
             patients.table.matrix, patients.rows, group, len(names)
         )
         table = replace(patients.table, matrix=matrix, ids=tuple(self.ids))
-        present = GroupMeans({names[code]: means[code] for code in np.unique(group).tolist()})
+        present = GroupMeans(
+            {names[code]: means[code] for code in np.unique(group).tolist()}, names
+        )
         return self._replace(patients=patients.with_table(table), source=None), present
 
     def without_covariates(self) -> Self:

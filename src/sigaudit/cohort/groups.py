@@ -12,6 +12,10 @@ from sigaudit.cohort.covariates import level_key
 from sigaudit.cohort.values import as_cells, frozen
 from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.kernels.columns import centre_within_groups
+from sigaudit.messages import InputError, examples
+
+# The mean of fewer patients says more about them than about their platform.
+FEWEST_TO_COMPARE = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +52,13 @@ class Groups:
 
 @dataclass(frozen=True, eq=False)
 class GroupMeans:
-    """The mean of each gene in each group's training patients. NaN where none had a value."""
+    """The mean of each gene in each group's training patients. NaN where none had a value.
+
+    `cohort_groups` are all those of the cohort that the training patients came from.
+    """
 
     means: dict[str, Floats]
+    cohort_groups: tuple[str, ...] = ()
 
     @cached_property
     def _by_key(self) -> dict[str, Floats]:
@@ -60,13 +68,21 @@ class GroupMeans:
         return None if group is None else self._by_key.get(level_key(group))
 
     def of_genes(self, columns: Ints) -> Self:
-        return type(self)({name: means[columns] for name, means in self.means.items()})
+        return replace(self, means={name: means[columns] for name, means in self.means.items()})
 
     def subtract_from(self, values: Floats, groups: Groups) -> None:
         """Centre patients × genes in place. A group that is new is centred on its own patients."""
         for name, rows in groups.members():
             means = self.of(name)
             if means is None:
+                # A fold may hold out all of a tiny group, and must still be scored.
+                if len(rows) < FEWEST_TO_COMPARE and name not in self.cohort_groups:
+                    raise InputError(
+                        "The model measures each gene from its mean in the patient's group, and "
+                        f"knows the groups {examples(self.means, 8)}. Name these patients' groups, "
+                        f"as in Patients(X, group=...), or give {FEWEST_TO_COMPARE} or more of "
+                        "each new one."
+                    )
                 values[rows] = centre_within_groups(values, rows, np.zeros_like(rows), 1)[0]
             else:
                 values[rows] -= means

@@ -20,9 +20,6 @@ from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.kernels.columns import gather
 from sigaudit.messages import InputError, counted, examples
 
-# The mean of fewer patients says more about them than about their platform.
-FEWEST_TO_COMPARE = 20
-
 
 @dataclass(frozen=True, eq=False)
 class Expression:
@@ -140,17 +137,10 @@ class Patients(Frozen):
         """Patients × these columns of the matrix, with NaN for what is missing."""
         return gather(self.table.matrix, self.rows, columns, np.full(len(columns), np.nan))
 
-    def groups_to_centre_in(self) -> Groups:
-        """For a model built within groups. Patients who name none are taken as one new group."""
-        if self.groups is not None:
-            return self.groups
-        if len(self) < FEWEST_TO_COMPARE:
-            raise InputError(
-                "The model measures each gene from its mean in the patient's group. Name these "
-                f"patients' groups, as in Patients(X, group=...), or give {FEWEST_TO_COMPARE} "
-                "patients or more of one new group."
-            )
-        return Groups.unknown(len(self))
+    @property
+    def groups_or_one(self) -> Groups:
+        """Patients who name no groups are all in one, which is not known."""
+        return self.groups or Groups.unknown(len(self))
 
     def take(self, rows: Ints) -> Self:
         return self._replace(

@@ -25,12 +25,14 @@ class Baseline:
     """The cumulative `hazard` at some `times`.
 
     As fitted, it steps up at each event time, and `events` counts the events there. Once rounded it
-    runs straight from each time to the next, and `events` is None.
+    runs straight from each time to the next, and `events` is None. After `followed_until` only a
+    few patients are left, and each step is large and says little.
     """
 
     times: Floats = field(default_factory=lambda: np.empty(0))
     hazard: Floats = field(default_factory=lambda: np.empty(0))
     events: Ints | None = None
+    followed_until: float = math.inf
 
     @property
     def reach(self) -> float:
@@ -52,19 +54,26 @@ class Baseline:
         """
         if self.events is None:
             return self
-        total = int(self.events.sum())
-        if total < FEWEST_TO_PUBLISH or self.reach <= 0:
+        end = min(self.reach, self.followed_until)
+        if not self.can_be_published or end <= 0:
             return Baseline()
-        step = round_step(self.reach / _MOST_ROUND_TIMES)
-        grid = significant(np.arange(math.ceil(self.reach / step) + 1) * step, 12)
+        step = round_step(end / _MOST_ROUND_TIMES)
+        grid = significant(np.arange(math.ceil(end / step) + 1) * step, 12)
+        grid[-1] = max(grid[-1], end)  # They may differ in the last bit.
         counts = np.append(0, np.cumsum(self.events))[np.searchsorted(self.times, grid, "right")]
         kept, counted = [], 0
         for time, count in zip(grid[:-1], counts[:-1], strict=True):
-            if min(count - counted, total - count) >= FEWEST_TO_PUBLISH:
+            if min(count - counted, counts[-1] - count) >= FEWEST_TO_PUBLISH:
                 kept.append(time)
                 counted = count
-        hazard = np.append(self.at(kept), self.hazard[-1])
-        return Baseline(np.array([*kept, grid[-1]]), significant(hazard, _HAZARD_DIGITS))
+        times = np.array([*kept, grid[-1]])
+        return Baseline(times, significant(self.at(times), _HAZARD_DIGITS))
+
+    @property
+    def can_be_published(self) -> bool:
+        if self.events is None:
+            return True
+        return bool(self.events[self.times <= self.followed_until].sum() >= FEWEST_TO_PUBLISH)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,8 +95,13 @@ class Baselines:
         return type(self)(self.overall.rounded(), by_group)
 
     def in_other_unit(self, factor: float) -> Self:
-        by_group = {n: replace(one, times=one.times * factor) for n, one in self.by_group.items()}
-        return type(self)(replace(self.overall, times=self.overall.times * factor), by_group)
+        def scaled(one: Baseline) -> Baseline:
+            return replace(
+                one, times=one.times * factor, followed_until=one.followed_until * factor
+            )
+
+        by_group = {name: scaled(one) for name, one in self.by_group.items()}
+        return type(self)(scaled(self.overall), by_group)
 
 
 def estimate_baselines(
@@ -102,9 +116,8 @@ def estimate_baselines(
         name = (own.group_labels or [""])[0]
         if len(own) < FEWEST_TO_PUBLISH:  # It shares the overall baseline.
             continue
-        if own.events >= FEWEST_TO_PUBLISH:
-            by_group[name] = _fitted(log_hazard[rows], own, own.risk_sets(ties))
-        else:
+        by_group[name] = _fitted(log_hazard[rows], own, own.risk_sets(ties))
+        if not by_group[name].can_be_published:
             # So few events give a level, but no shape. The halves keep it off a hazard of 0.
             expected = overall.at(own.time) @ np.exp(np.minimum(log_hazard[rows], 50.0))
             level = (own.events + 0.5) / (expected + 0.5)
@@ -114,7 +127,8 @@ def estimate_baselines(
 
 def _fitted(log_hazard: Floats, outcome: Outcome, sets: RiskSets) -> Baseline:
     rows, increments = hazard_increments(log_hazard, sets)
-    return Baseline(outcome.time[rows], np.cumsum(increments), sets.deaths[::-1])
+    followed_until = float(np.sort(outcome.time)[-FEWEST_TO_PUBLISH:][0])
+    return Baseline(outcome.time[rows], np.cumsum(increments), sets.deaths[::-1], followed_until)
 
 
 def survival_from(cumulative_hazard: Floats, log_hazard: Floats) -> Floats:

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from sigaudit.cohort.groups import GroupMeans
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Floats
+from sigaudit.kernels.columns import patients_apart
 from sigaudit.recipes.baseline import FEWEST_TO_PUBLISH
 from sigaudit.recipes.signature import Signature
 from sigaudit.rounding import round_step, roundest_between, to_step
@@ -41,10 +41,14 @@ def _without_small_groups(model: Signature, training: Patients) -> Signature:
     """The mean of a patient or two is their expression. Such a group then counts as a new one."""
     if model.group_means is None or training.groups is None:
         return model
-    measured = ~np.isnan(training.values(training.table.columns(model.genes)))
-    means = {}
+    values, means = training.values(training.table.columns(model.genes)), {}
     for name, rows in training.groups.members():
-        if name is not None and len(rows) >= FEWEST_TO_PUBLISH:
-            enough = measured[rows].sum(axis=0) >= FEWEST_TO_PUBLISH
-            means[name] = np.where(enough, model.group_means.means[name], np.nan)
-    return replace(model, group_means=GroupMeans(means))
+        if name is None or len(rows) < FEWEST_TO_PUBLISH:
+            continue
+        own = model.group_means.means[name].copy()
+        enough = np.count_nonzero(~np.isnan(values[rows]), axis=0) >= FEWEST_TO_PUBLISH
+        # Where one patient differs from all the rest, the mean would give their value away.
+        lone = enough & (patients_apart(values, rows) == 1)
+        own[lone] = np.nanmedian(values[rows][:, lone], axis=0) if lone.any() else 0.0
+        means[name] = np.where(enough, own, np.nan)
+    return replace(model, group_means=replace(model.group_means, means=means))

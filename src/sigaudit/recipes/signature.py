@@ -85,6 +85,7 @@ class Signature:
     candidates: Candidates | None = None
     shrinkage: float | None = None
     group_means: GroupMeans | None = None
+    gene_offset: float = 0.0  # see `in_group`
     origin: Origin | None = None
     training_patients: TrainingPatients | None = None
 
@@ -137,7 +138,7 @@ class Signature:
             patients = patients.with_groups(Groups.from_labels(groups))
         log_hazard = self.recalibrated(self.risk(patients))
         chances = np.empty((len(patients), len(times)))
-        for group, rows in (patients.groups or Groups.unknown(len(patients))).members():
+        for group, rows in patients.groups_or_one.members():
             baseline = self.baselines.of(group)
             hazard = np.where(times <= baseline.reach, baseline.at(times), np.nan)
             chances[rows] = survival_from(hazard, log_hazard[rows])
@@ -155,11 +156,13 @@ class Signature:
         known = self.group_means.of(group)
         means = means if known is None else known
         assert means is not None
-        # A gene that the group's training patients lacked has no mean to be measured from.
+        # A gene that the group's training patients lacked has no mean to be measured from. It is
+        # always filled, and so adds the same to every score.
         block, measured = self.gene_block, ~np.isnan(means)
+        offset = float(block.weights[~measured] @ (self.fill - block.centres)[~measured])
         means, weights = np.where(measured, means, 0.0), np.where(measured, block.weights, 0.0)
         block = replace(block, weights=weights, centres=block.centres + means)
-        return replace(model, gene_block=block, fill=self.fill + means)
+        return replace(model, gene_block=block, fill=self.fill + means, gene_offset=offset)
 
     def missing_weight(self, patients: Patients) -> Floats:
         """For each patient, the share of the genes' weight that rests on filled values."""
@@ -179,12 +182,12 @@ class Signature:
         if self.group_means is None or not self.genes:
             return gather(table.matrix, patients.rows, columns, self.fill)
         values = patients.values(columns)
-        self.group_means.subtract_from(values, patients.groups_to_centre_in())
+        self.group_means.subtract_from(values, patients.groups_or_one)
         np.copyto(values, self.fill, where=np.isnan(values))
         return values
 
     def gene_score(self, patients: Patients) -> Floats:
-        return self.gene_block.score(self.gene_values(patients))
+        return self.gene_block.score(self.gene_values(patients)) + self.gene_offset
 
     def clinical_score(self, patients: Patients) -> Floats:
         return self.clinical_block.score(self.coding.design(patients))

@@ -228,7 +228,7 @@ def _store(signature: Signature) -> _Model:
             _Covariate(coding=term, columns=clinical[span])
             for term, span in signature.coding.spans()
         ],
-        cutpoint=signature.cutpoint,
+        cutpoint=_round_cutpoint(signature.cutpoint),
         chances=_Chances(
             shrinkage=signature.shrinkage,
             baseline_hazard=_points(baselines.overall),
@@ -266,6 +266,11 @@ def _restore(model: _Model) -> Signature:
         shrinkage=model.chances.shrinkage,
         group_means=group_means,
     )
+
+
+def _round_cutpoint(cutpoint: float) -> float:
+    """One from format 1 is a patient's very score. Any other is round already."""
+    return cutpoint if cutpoint == round(cutpoint, 9) else round(cutpoint, 2)
 
 
 def _points(baseline: Baseline) -> list[tuple[float, float]]:

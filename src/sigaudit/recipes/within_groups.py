@@ -27,7 +27,7 @@ class WithinGroups:
 
     def risk(self, patients: Patients | Cohort) -> Floats:
         patients = as_patients(patients)
-        groups = patients.groups_to_centre_in()
+        groups = patients.groups_or_one
         key = _key(patients)
         if key not in self._centred:
             table = patients.table
@@ -39,7 +39,7 @@ class WithinGroups:
 
 
 def _key(patients: Patients) -> tuple[Expression, bytes]:
-    groups = patients.groups_to_centre_in()
+    groups = patients.groups_or_one
     return patients.table, patients.rows.tobytes() + groups.codes.tobytes() + repr(
         groups.names
     ).encode()
@@ -55,6 +55,6 @@ def for_measured_expression(model: Model, training: Training) -> Model:
     means = means.of_genes(table.columns(model.genes))
     if model.group_means is not None:  # One recipe called another, which centred them once more.
         inner = model.group_means.means
-        means = GroupMeans({name: own + inner.get(name, 0.0) for name, own in means.means.items()})
+        means = replace(means, means={n: own + inner.get(n, 0.0) for n, own in means.means.items()})
     margin = _ROUNDING if np.any(model.weights) else 0.0
     return replace(model, group_means=means, cutpoint=model.cutpoint + margin)

@@ -46,6 +46,12 @@ def cautions(results: Numbers) -> list[str]:
         for one in cohorts
         for text in one["cautions"]
     ]
+    own_code = results["settings"].get("recipe") if results.get("groups") else None
+    if own_code and own_code["name"] in ("function", "command") and results["format"] > 1:
+        texts.append(
+            "Your code was given each gene less its mean in the patient's group. Steps that need "
+            "the level of expression, such as a filter or a ratio, belong before the audit."
+        )
     if failures := results["failures"]:
         texts.append(
             f"{counted(len(failures), 'trial')} failed, first in {failures[0]['stage']}: "

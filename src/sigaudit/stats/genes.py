@@ -28,7 +28,7 @@ class GeneSurvey:
     patients: Patients
     fill: Floats  # what stands in for a missing value; zeros if the matrix has none
     mostly_missing: Flags
-    flat: Flags  # the same in all patients, or in all but one
+    flat: Flags  # the same in all patients, or in all but one; with groups, within them
 
     @property
     def usable(self) -> Flags:
@@ -75,7 +75,8 @@ def survey_genes(patients: Patients) -> GeneSurvey:
     if table.has_missing:
         fill, observed = fill_values(table.matrix, patients.rows, table.preparation.fill == "floor")
         mostly_missing = 2 * observed < len(patients)
-    flat = patients_apart(table.matrix, patients.rows) < 2
+    members = [slice(None)] if patients.groups is None else dict(patients.groups.members()).values()
+    flat = np.sum([patients_apart(table.matrix, patients.rows[own]) for own in members], axis=0) < 2
     return GeneSurvey(patients, fill, mostly_missing, flat & ~mostly_missing)
 
 

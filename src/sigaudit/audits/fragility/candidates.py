@@ -32,7 +32,7 @@ def score_candidates(
     survey, everything = survey_genes(training.patients), np.arange(len(names))
     test_values = test.patients.values(test.patients.table.columns(names))
     if group_means is not None:
-        group_means.subtract_from(test_values, test.patients.groups_to_centre_in())
+        group_means.subtract_from(test_values, test.patients.groups_or_one)
     sides = survey.values(everything), np.where(np.isnan(test_values), survey.fill, test_values)
     means = [np.empty((len(side), len(tried.clusters))) for side in sides]
     for place, genes in enumerate(map(training.patients.table.columns, tried.clusters)):

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from sigaudit.audits.plan import ROLES, Role, Summary
 from sigaudit.audits.validation.covariates import strange_values
-from sigaudit.audits.validation.transfer import transfer
+from sigaudit.audits.validation.transfer import Transfer, transfer
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Flags
 from sigaudit.messages import InputError, examples
@@ -81,10 +81,15 @@ def moved_models(
             )
         if combined.found["shift"]["shifted"] and not main.found["shift"]["shifted"]:
             cautions += [text for text in combined.cautions[-1:] if not settings.standardise]
-    names = list(dict.fromkeys(gene for one in moved.values() for gene in one.found["missing"]))
-    columns = np.unique(
-        np.concatenate([patients.table.columns(m.model.genes) for m in moved.values()])
-    )
-    filled = {"genes": names, "values": np.count_nonzero(np.isnan(patients.values(columns)))}
+    filled = filled_in(list(moved.values()), patients)
     summary = {**main.found, "filled": filled, "cautions": cautions}
     return {role: one.model for role, one in moved.items()}, summary
+
+
+def filled_in(moved: list[Transfer], patients: Patients) -> Summary:
+    """The genes that the patients lack, and how many values of the others are missing."""
+    columns = np.concatenate([patients.table.columns(one.model.genes) for one in moved])
+    return {
+        "genes": list(dict.fromkeys(gene for one in moved for gene in one.found["missing"])),
+        "values": np.count_nonzero(np.isnan(patients.values(np.unique(columns)))),
+    }

@@ -8,6 +8,7 @@ from scipy.special import expit, logit
 from sigaudit.audits.plan import ROLES, Role, Summary
 from sigaudit.audits.validation.carrying import (
     Transferring,
+    filled_in,
     leading_role,
     moved_models,
     usable_models,
@@ -55,8 +56,7 @@ def prepare(given: Signatures | GeneSet, cohort: Cohort, settings: Transferring)
             standardise=settings.standardise,
             most_missing=settings.max_missing,
         )
-        values = cohort.patients.values(cohort.patients.table.columns(score.model.genes))
-        filled = {"genes": score.found["missing"], "values": np.count_nonzero(np.isnan(values))}
+        filled = filled_in([score], cohort.patients)
         found = {**score.found, "filled": filled, "new_group": False, "shared": None}
         return Prepared({"genes": score.model}, cohort, {**found, "cautions": score.cautions})
     main, unit = given.main, cohort.patients.table.preparation.time_unit

@@ -3,7 +3,8 @@
 import numpy as np
 
 from sigaudit.cohort.covariates import Covariate, level_key
-from sigaudit.cohort.patients import FEWEST_TO_COMPARE, Patients
+from sigaudit.cohort.groups import FEWEST_TO_COMPARE
+from sigaudit.cohort.patients import Patients
 from sigaudit.cohort.terms import Categories, Curve, Grades, Term
 from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.messages import InputError, examples
@@ -51,8 +52,7 @@ def strange_values(model: Signature, patients: Patients) -> tuple[Flags, list[st
 def _out_of_range(term: Curve, values: Floats) -> Flags:
     low, high = term.quartiles
     distance = np.abs(values - (low + high) / 2) / (high - low)
-    # Without limits, as in format 1, nothing says that one patient so far out could be real.
-    if len(values) >= _FEWEST_FOR_A_MAJORITY or term.limits is None:
+    if len(values) >= _FEWEST_FOR_A_MAJORITY:
         far = distance > _FAR_FOR_MOST_PATIENTS
         if far.mean() > 0.5:
             return far
@@ -61,7 +61,7 @@ def _out_of_range(term: Curve, values: Floats) -> Flags:
         and 0 < np.quantile(values, 0.75) < low / _SMALLER_UNIT
     ):
         return values < low
-    if term.limits is None:
+    if term.limits is None:  # Format 1 has none.
         return distance > _FAR_FOR_ANY_PATIENT
     return (values < term.limits[0]) | (values > term.limits[1])
 

@@ -7,8 +7,8 @@ import numpy as np
 from sigaudit.audits.plan import MODEL_NAMES, Role, Summary
 from sigaudit.audits.validation.carrying import Transferring, moved_models, usable_models
 from sigaudit.audits.validation.scale import off_the_scale
-from sigaudit.cohort.groups import Groups
-from sigaudit.cohort.patients import FEWEST_TO_COMPARE, Patients
+from sigaudit.cohort.groups import FEWEST_TO_COMPARE
+from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.messages import InputError, counted, examples
 from sigaudit.recipes.signature import Signature
@@ -84,7 +84,7 @@ def _parts(
     """The patients by group, if the signature has groups, or else all together."""
     if model.group_means is None and not model.baselines.by_group:
         return [(None, np.arange(len(patients)))]
-    parts = (patients.groups or Groups.unknown(len(patients))).members()
+    parts = patients.groups_or_one.members()
     if model.group_means is None or standardise:
         return parts
     for group, rows in parts:
@@ -121,7 +121,7 @@ def _cautions(model: Signature, patients: Patients, result: Predicted, most: flo
     cautions = []
     if any(np.isnan(own.survival[~np.isnan(own.risk)]).any() for own in result.by_model.values()):
         cautions.append(
-            "A time after the last events that the signature saw has no chance, and is left blank."
+            "The signature saw too few patients that late to give a chance, so some are left blank."
         )
     if model.preparation.fill == "mean" and (gaps := int((result.missing_weight > most).sum())):
         cautions.append(

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from sigaudit.audits.plan import Summary
-from sigaudit.cohort.patients import FEWEST_TO_COMPARE
+from sigaudit.cohort.groups import FEWEST_TO_COMPARE
 from sigaudit.cohort.provenance import Preparation
 from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.messages import InputError, examples
@@ -32,6 +32,13 @@ def refuse_other_logarithm(
                 "The signature was built on logarithms, but these values look like counts or "
                 "intensities. Prepare them as its cohort was, for instance with --transform log2."
             )
+        if (own.looked, new.looked) == ("unlogged", "logged") and _nearer_if_unlogged(
+            model, values
+        ):
+            raise InputError(
+                "The signature was built on values that were not logged, but these look like "
+                "logarithms. Give the values as they were before."
+            )
     elif new.looked == "logged" and not _fits_once_logged(model, values, new):
         wanted = "counts" if own.transform == "log2-cpm" else "values that are not logged"
         raise InputError(
@@ -47,10 +54,14 @@ def _fits_once_logged(model: Signature, values: Floats, new: Preparation) -> boo
         # Counts per million ignore the scale, and logarithms are far more even than counts.
         own = model.preparation.unevenness
         return bool(own and new.unevenness and new.unevenness > own / _STRETCHED)
+    return not _nearer_if_unlogged(model, values)
+
+
+def _nearer_if_unlogged(model: Signature, values: Floats) -> bool:
     groups = list(model.group_means.means.values()) if model.group_means else []
     centres = model.gene_block.centres + (groups[0] if groups else 0.0)
-    as_given, logged = (np.nansum(np.abs(v - centres)) for v in (np.exp2(values) - 1, values))
-    return bool(logged <= as_given)
+    undone, as_is = (np.nansum(np.abs(v - centres)) for v in (np.exp2(values) - 1, values))
+    return bool(undone < as_is)
 
 
 def shift_from(block: Block, mean: Floats, sd: Floats, patients: int, trained_on: float) -> Summary:

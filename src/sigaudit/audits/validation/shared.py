@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sigaudit.audits.validation.transfer import find_genes
+from sigaudit.audits.validation.transfer import find_genes, measured_values
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.provenance import left_out
 from sigaudit.kernels.arrays import Floats
@@ -60,16 +60,24 @@ def without_shared(
 
 
 def _is_the_training_cohort(model: Signature, cohort: Cohort) -> bool:
-    """As far as the published file can tell: the same counts, and each gene's mean the same."""
-    origin, block, columns = model.origin, model.gene_block, find_genes(model.genes, cohort.genes)
-    if origin is None or (origin.patients, origin.events) != (len(cohort), cohort.outcome.events):
-        return False
+    """As far as the published file can tell: most genes have the very same mean."""
+    columns, block = find_genes(model.genes, cohort.genes), model.gene_block
+    values = measured_values(cohort.patients, columns)
+    if model.group_means is None:
+        origin, counts = model.origin, (len(cohort), cohort.outcome.events)
+        if origin is None or (origin.patients, origin.events) != counts:
+            return False
+        centres, means = block.centres, np.where(np.isnan(values), model.fill, values).mean(axis=0)
+    else:
+        own = model.group_means.of(cohort.patients.groups_or_one.members()[0][0])
+        if own is None:
+            return False
+        observed = np.count_nonzero(~np.isnan(values), axis=0)
+        centres, means = own, np.nansum(values, axis=0) / np.maximum(observed, 1)
     # Any two cohorts of centred genes share their means.
-    telling = (columns >= 0) & (np.abs(block.centres) > _SAME_MEAN * block.sd)
-    values = cohort.patients.values(columns[telling])
-    means = np.where(np.isnan(values), model.fill[telling], values).mean(axis=0)
-    same = np.abs(means - block.centres[telling]) <= _SAME_MEAN * block.sd[telling]
-    return bool(same.any() and same.all())
+    telling = (columns >= 0) & (np.abs(centres) > _SAME_MEAN * block.sd)
+    same = (np.abs(means - centres) <= _SAME_MEAN * block.sd)[telling]
+    return bool(2 * same.sum() > max(len(same), 2))
 
 
 def _coinciding(times: Floats, training: Floats) -> tuple[int, float]:

@@ -14,7 +14,8 @@ from sigaudit.audits.validation.scale import (
     scale_cautions,
     shift_from,
 )
-from sigaudit.cohort.patients import FEWEST_TO_COMPARE, Patients
+from sigaudit.cohort.groups import FEWEST_TO_COMPARE
+from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.messages import InputError, counted, examples
 from sigaudit.readers.ids import id_key
@@ -72,9 +73,10 @@ def transfer(
     observed = (~np.isnan(values)).sum(axis=0)
     mean = np.nansum(values, axis=0) / np.maximum(observed, 1)
     sd = np.sqrt(np.nansum((values - mean) ** 2, axis=0) / np.maximum(observed - 1, 1))
-    group = patients.groups.members()[0][0] if patients.groups else None
+    group = patients.groups_or_one.members()[0][0]
     is_new_group = model.group_means is not None and model.group_means.of(group) is None
     trained_on = model.origin.patients if model.origin else np.inf
+    is_known_group = model.group_means is not None and not is_new_group
     if model.group_means is not None:
         trained_on /= max(len(model.group_means.means), 1)
     model = model.in_group(group, mean)
@@ -85,7 +87,7 @@ def transfer(
     present = (columns >= 0) & (observed > 0)
     if len(patients) == 1 and size[~present].sum() <= _MOST_FILLED_ALONE * size.sum():
         present = columns >= 0
-    absent = [gene for gene, there in zip(model.genes, present, strict=True) if not there]
+    absent = [model.genes[gene] for gene in np.flatnonzero(~present & (block.weights != 0))]
     share, cautions = float(size[~present].sum() / (size.sum() or 1.0)), []
     refuse_missing(absent, share, most_missing)
     if absent:
@@ -111,6 +113,11 @@ def transfer(
         far = off_the_scale(block, values)
         strays = np.array(patients.ids)[far].tolist() if far.mean() < 0.5 else []
         cautions += scale_cautions(shift, strays)
+        if is_known_group and shift["shifted"]:
+            cautions[-1] += (
+                f" These patients were taken for the signature's own group {group!r}. If they only "
+                "share its name, rename them."
+            )
     kept = (columns >= 0) & (present | (not standardise))
     moved = replace(
         model,

@@ -38,6 +38,9 @@ def ranking(
     furthest = c["high"] if has_direction else max(c["high"], 1 - c["low"])
     if c["low"] > 0.5:
         verdict, text = "holds", f"{text}, which is better than chance."
+    elif all(one["concordance"][role]["low"] > 0.5 for one in cohorts):
+        # The pooled interval is for yet another cohort, and two or three say little of that.
+        verdict, text = "holds", f"{text}. In each cohort it is better than chance."
     elif c["high"] < 0.5 and not has_direction:
         verdict, text = "holds", f"{text}: higher expression goes with lower risk."
     elif c["high"] < 0.5:
@@ -133,7 +136,12 @@ def added_value(pooled: Summary, cohorts: list[Summary], *, has_direction: bool)
     )
     if gain["low"] > 0:
         return Finding("holds", f"The genes add to the clinical variables: {numbers}.")
-    if gain["high"] < 0:
+    own = [one["gain"]["concordance"] for one in cohorts if one["gain"]]
+    if all(one["low"] > 0 for one in own):
+        return Finding(
+            "holds", f"The genes add to the clinical variables in each cohort: {numbers}."
+        )
+    if gain["high"] < 0 or all(one["high"] < 0 for one in own):
         return Finding("fails", f"The genes make the clinical model worse: {numbers}.")
     if gain["high"] < USEFUL_GAIN:
         return Finding("fails", f"The genes add less than a useful {USEFUL_GAIN:g}: {numbers}.")

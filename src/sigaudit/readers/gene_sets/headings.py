@@ -129,6 +129,8 @@ def read_heading(text: str) -> Heading:
     if present & {*_QUANTITIES, Word.ESTIMATE}:
         scale = _scale(words)
         is_doubtful = bool(present - _QUANTITIES - _OPERATORS - _HARMLESS)
+        # The odds of surviving run the other way from a hazard.
+        is_doubtful |= bool(re.search(r"(\bor\b|odds|logi[st]).*surviv", text, re.I))
         return Heading(text, Kind.WEIGHT, words, scale, is_doubtful)
     if present and present <= set(_GENE_WORDS):
         return Heading(text, Kind.GENE, words)
@@ -147,6 +149,8 @@ def _split(text: str) -> list[str]:
     text = unicodedata.normalize("NFKC", plain_text(text).translate(_NO_MARKS))
     text = _ATTACHED_ERROR.sub("", text)
     text = re.sub(r"(^|[(\[])\s*-|(?<= )-(?=\w)|(?<=exp)\.\.", " minus ", text)
+    text = re.sub(r"\|(.+)\|", r" abs \1", text)
+    text = re.sub(r"(?<![\d ]) ?%", " percent ", text)
     text = re.sub(r"\b1 ?/", " reciprocal ", text)
     text = re.sub(r"\be ?\^", " exp ", text)
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
