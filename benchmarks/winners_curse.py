@@ -28,6 +28,14 @@ DESIGNS = [
     ("One gene at 1.0", 200, {"real_genes": 1, "effect": 1}),
     ("20 genes at 1.0", 1000, {"effect": 1}),
     ("20 genes from 0.2 to 2.1", 1000, {"effect": tuple(np.arange(2, 22) / 10)}),
+    (
+        "Noise in 5,000 genes, in modules of 500, r = 0.5",
+        200,
+        {**MODULES, "genes": 5000, "real_genes": 0, "module_size": 500},
+    ),
+    ("A real gene in each of 20 modules, both signs", 200, {**MODULES, "effect": (0.2, -0.2)}),
+    ("A real gene in each of 20 modules", 600, MODULES),
+    ("A gene at 0.5 in one of 20 modules", 200, {**MODULES, "real_genes": 1, "effect": 0.5}),
 ]
 
 

@@ -111,3 +111,82 @@ def test_genes_that_are_mostly_zero_give_no_discoveries_on_noise(mean):
         table = sa.screen(sa.Cohort(x, rng.exponential(size=200), rng.random(200) < 0.5))
         found += (table.q <= 0.05).any()
     assert found <= 3
+
+
+MODULES = {"genes": 500, "real_genes": 0, "correlation": 0.7, "module_size": 50}
+
+
+def stated_chance(cohorts, **options):
+    tops = [sa.screen(cohort, **options).nsmallest(20, "p") for cohort in cohorts]
+    return np.mean([top.replication.mean() for top in tops])
+
+
+def samples(count, patients=200, **assumptions):
+    population = Assumptions(**assumptions).population()
+    return [population.draw(patients, np.random.default_rng([7, seed])) for seed in range(count)]
+
+
+def with_gaps_and_groups(sample):
+    rng = np.random.default_rng(0)
+    values = np.where(rng.random(sample.expression.shape) < 0.05, np.nan, sample.expression)
+    return sa.Cohort(values, sample.time, sample.event, group=np.arange(len(values)) % 4)
+
+
+@pytest.mark.parametrize("prepare", [lambda sample: sample.cohort(), with_gaps_and_groups])
+def test_noise_in_modules_is_given_little_more_than_its_true_chance_of_replicating(prepare):
+    assert stated_chance(map(prepare, samples(30, **MODULES))) == pytest.approx(0.025, abs=0.05)
+
+
+def test_modules_that_only_follow_a_covariate_are_noise_once_it_is_adjusted_for():
+    linked = {"covariates": (0.5,), "clinical_correlation": 0.7, "clinical_genes": 250}
+    cohorts = [sample.cohort() for sample in samples(30, **MODULES, **linked)]
+    assert stated_chance(cohorts, adjust=True) == pytest.approx(0.025, abs=0.05)
+    assert stated_chance(cohorts) > 0.6
+
+
+def test_weak_effects_in_modules_replicate_as_often_as_stated():
+    tables = [sa.screen(sample.cohort()) for sample in samples(40, correlation=0.5)]
+    z = np.array([table.z for table in tables])
+    stated, found = [], []
+    for study, table in enumerate(tables):
+        top = np.argsort(-np.abs(z[study]))[:20]
+        others = np.delete(z, study, axis=0)[:, top]
+        stated.append(table.replication.iloc[top].mean())
+        found.append((np.sign(z[study, top]) * others > 1.96).mean())
+    assert np.mean(stated) == pytest.approx(np.mean(found), abs=0.05)
+
+
+def test_a_strong_effect_among_modules_of_noise_is_kept():
+    sample = samples(1, **MODULES)[0]
+    marker = np.random.default_rng(0).normal(-np.log(sample.time), 0.5)
+    cohort = sa.Cohort(np.column_stack((marker, sample.expression)), sample.time, sample.event)
+    gene = sa.screen(cohort).iloc[0]
+    assert gene.replication > 0.99
+    assert gene.coef_shrunk == pytest.approx(gene.coef, rel=0.05)
+
+
+def test_the_correction_ignores_the_order_unit_and_level_of_more_genes_than_are_sampled():
+    sample = samples(1, 100, genes=3000, correlation=0.5, module_size=300)[0]
+    rng = np.random.default_rng(0)
+    order = rng.permutation(3000)
+    moved = sample.expression[:, order] * np.exp(rng.normal(0, 2, 3000)) + 1000
+    before, after = (
+        sa.screen(sa.Cohort(values, sample.time, sample.event))[
+            ["hazard_ratio_shrunk", "replication"]
+        ].to_numpy()
+        for values in (sample.expression, moved)
+    )
+    assert after == pytest.approx(before[order], abs=1e-6)
+
+
+@pytest.mark.parametrize("patients", [4, 12, 200])
+@pytest.mark.parametrize("copies", [1, 2, 30])
+def test_copies_of_one_gene_beside_a_flat_one_get_one_valid_answer(patients, copies):
+    rng = np.random.default_rng(patients)
+    values = np.column_stack([np.ones(patients), *[rng.standard_normal(patients)] * copies])
+    table = sa.screen(sa.Cohort(values, rng.exponential(size=patients), np.ones(patients)))
+    assert table.iloc[0][["coef_shrunk", "replication"]].isna().all()
+    genes = table.iloc[1:]
+    assert genes.replication.between(0, 1).all()
+    assert (genes.coef_shrunk / genes.coef).between(0, 1 + 1e-9).all()
+    assert np.ptp(genes.replication) < 1e-9

@@ -12,11 +12,12 @@ from sigaudit.cohort.outcome import Ties
 from sigaudit.kernels.arrays import Floats
 from sigaudit.messages import InputError
 from sigaudit.recipes.training import Training, strongest
-from sigaudit.runner.runner import Key, Runner
+from sigaudit.runner.runner import Key, Runner, single_threaded
 from sigaudit.sampling.folds import stratified_folds
+from sigaudit.stats.correlated_shrinkage import shrink_correlated
 from sigaudit.stats.cox import two_sided_p
 from sigaudit.stats.genes import false_discovery_rates
-from sigaudit.stats.shrinkage import shrink
+from sigaudit.stats.shared_noise import shared_part
 
 Correction: TypeAlias = Literal["bayes", "resampling"]
 
@@ -34,7 +35,8 @@ def gene_effects(
     p, effect, se = two_sided_p(z), fits.coef * sd, fits.se * sd
     with np.errstate(divide="ignore", invalid="ignore"):
         se = np.where(training.survey.is_rare & (z != 0), np.maximum(se, np.abs(effect / z)), se)
-    shrunk = shrink(effect, se)
+    with single_threaded():
+        shrunk = shrink_correlated(effect, se, shared_part(screen, cohort.outcome, effect / se))
     corrected = shrunk.estimate
     if correction == "resampling":
         corrected = effect * _share_that_survives(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from sigaudit.kernels.arrays import Floats
+from sigaudit.kernels.arrays import Floats, Ints
 
 _NULL_WEIGHT = 9.0  # as if this many more genes were known to have no effect
 _MOST_BUMPS = 80
@@ -44,22 +44,32 @@ class Shrunk:
 
 
 def shrink(estimate: Floats, se: Floats) -> Shrunk:
-    """Posterior means, held between 0 and the estimate. NaN stays NaN."""
+    """Posterior means of independent genes, held between 0 and the estimate. NaN stays NaN."""
     result = Shrunk(np.full(len(se), np.nan), np.full(len(se), np.nan))
     known = np.flatnonzero(np.isfinite(estimate) & np.isfinite(se))
     if len(known) == 0:
         return result
     prior = fit_prior(estimate[known], se[known])
-    for first in range(0, len(known), _CHUNK):
-        genes = known[first : first + _CHUNK]
+    for genes in in_chunks(known):
         seen, error = estimate[genes], se[genes]
-        weight, mean, variance = prior.posterior(seen, error)
-        average = (weight * mean).sum(axis=1)
-        result.estimate[genes] = np.clip(average, np.minimum(seen, 0), np.maximum(seen, 0))
-        margin = np.sign(seen)[:, None] * mean - ndtri(0.975) * error[:, None]
-        chance = ndtr(margin / np.sqrt(variance + error[:, None] ** 2))
-        result.replication[genes] = (weight * chance).sum(axis=1)
+        found = summarise(seen, error, *prior.posterior(seen, error))
+        result.estimate[genes], result.replication[genes] = found
     return result
+
+
+def in_chunks(genes: Ints) -> list[Ints]:
+    """Few enough at a time that genes × components stays small."""
+    return [genes[first : first + _CHUNK] for first in range(0, len(genes), _CHUNK)]
+
+
+def summarise(
+    estimate: Floats, se: Floats, weight: Floats, mean: Floats, variance: Floats
+) -> tuple[Floats, Floats]:
+    """What `Shrunk` holds, from a posterior of genes × components."""
+    average = np.clip((weight * mean).sum(axis=1), np.minimum(estimate, 0), np.maximum(estimate, 0))
+    margin = np.sign(estimate)[:, None] * mean - ndtri(0.975) * se[:, None]
+    chance = ndtr(margin / np.sqrt(variance + se[:, None] ** 2))
+    return average, (weight * chance).sum(axis=1)
 
 
 def plausible_effects(estimate: Floats, se: Floats) -> Floats:
