@@ -11,7 +11,9 @@ from sksurv.tree import SurvivalTree
 
 import sigaudit as sa
 from sigaudit.cli.main import main
+from sigaudit.cohort.outcome import Outcome
 from sigaudit.recipes import RECIPES, Command, TopGenes, as_recipe
+from sigaudit.recipes.baseline import estimate_baselines
 
 from cohorts import tables, write
 
@@ -197,3 +199,17 @@ def test_two_good_sites_hold_and_a_site_of_one_patient_is_left_out(audited):
     found = sa.validate(audited, new).to_dict()
     assert found["verdicts"]["ranking"] == "holds"
     assert found["cautions"] == ["Left out 1 patient of groups with fewer than two events."]
+
+
+def test_a_small_group_takes_the_shape_of_all_and_keeps_its_own_level():
+    rng, early, late = np.random.default_rng(0), [], []
+    site = np.repeat(["large", "small"], [200, 10])
+    for _ in range(40):
+        time = 30 * rng.weibull(3, 210) * np.where(site == "small", 0.8, 1)
+        outcome = Outcome(time, np.ones(210, bool)).grouped(site)
+        baseline = estimate_baselines(np.zeros(210), outcome, "efron").rounded().of("small")
+        early.append(np.exp(-baseline.at(10)))
+        late.append(np.exp(-baseline.at(24)))
+    assert [np.mean(early), np.mean(late)] == pytest.approx(
+        np.exp([-((10 / 24) ** 3), -1]), abs=0.05
+    )

@@ -139,3 +139,28 @@ def test_one_patients_logarithms_are_refused_by_a_signature_of_raw_values(tmp_pa
     patient = sa.read_patients(tmp_path / "one.csv", genes_in="rows")
     with pytest.raises(sa.InputError, match="look like logarithms"):
         sa.predict(sa.recipes.TopGenes(k=5).fit(cohort), patient)
+
+
+@pytest.mark.parametrize(
+    "rescaled",
+    [np.log2, lambda x: x / np.log2(10), lambda x: x * 0 + 8],
+    ids=["twice", "log10", "flat"],
+)
+def test_a_lone_patients_whole_profile_shows_a_scale_that_the_signatures_genes_do_not(rescaled):
+    old, new = (tables(seed, genes=600, effect=0.9) for seed in (0, 1))
+    model, expression = (
+        sa.recipes.TopGenes(k=5).fit(as_cohort(2 * old[0] + 10, old[1])),
+        2 * new[0] + 10,
+    )
+    assert sa.predict(model, expression).patients.risk.notna().all()
+    with pytest.raises(sa.InputError, match="as a whole"):
+        sa.predict(model, rescaled(expression[:1]))
+
+
+def test_a_lone_patients_undetected_genes_are_values_and_not_gaps(tmp_path):
+    files = write(tmp_path, OLD[0].where(OLD[0] > -1) + 2, OLD[1])
+    model = sa.recipes.TopGenes(k=5).fit(
+        sa.read_cohort(*files, time="time", event="event", fill="floor")
+    )
+    patient = (NEW[0][:1] + 2).assign(**dict.fromkeys(model.genes[:4], np.nan))
+    assert sa.predict(model, patient).patients.risk.tolist() == model.risk(patient).tolist()

@@ -87,3 +87,9 @@ def test_a_private_file_of_another_signature_is_not_used(folder, tmp_path):
     sa.recipes.TopGenes(k=2).fit(as_cohort(*tables(seed=1))).save(tmp_path / "signature.json")
     shutil.copy(folder / "signature.private.json", tmp_path)
     assert sa.load_signature(tmp_path / "signature.json").main.training_patients is None
+
+
+def test_a_covariate_with_one_carrier_gets_no_weight():
+    expression, clinical = tables()
+    cohort = as_cohort(expression, clinical.assign(rare=1 * (np.arange(120) == 0)), ["age", "rare"])
+    assert [term.width for term in sa.recipes.TopGenes(k=2).fit(cohort).coding.terms][1] == 0

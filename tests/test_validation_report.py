@@ -142,3 +142,11 @@ def test_signatures_that_mean_nothing_seldom_beat_random_genes(form, monkeypatch
         )
     assert np.count_nonzero(np.array(p) <= 0.05) <= 11  # A true 5% gives more once in 200 times.
     assert np.mean(p) == pytest.approx(0.5, abs=0.09)
+
+
+def test_two_cohorts_that_agree_give_their_verdict_however_wide_the_pooled_interval():
+    cohorts = [simulated(seed=seed, effect=effect) for seed, effect in ((1, 0.7), (2, 2))]
+    for weight, verdict in ((1, "holds"), (-1, "fails")):
+        found = sa.validate({"G0": weight}, cohorts).to_dict()
+        assert found["concordance"]["genes"]["low"] < 0.5 < found["concordance"]["genes"]["high"]
+        assert found["verdicts"]["ranking"] == verdict

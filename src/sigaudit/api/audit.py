@@ -131,7 +131,7 @@ def _audit(
         str(role): {key: record["concordance"][role][key] for key in Estimate.model_fields}
         for role in linear
     }
-    origin = origin_of(plan.cohort.outcome, estimates)
+    origin = origin_of(plan.cohort, estimates)
     patients = training_patients_of(plan.cohort, linear["genes"].genes)
     models = {r: replace(m, origin=origin, training_patients=patients) for r, m in linear.items()}
     return AuditResult(record, Signatures(**models), study)

@@ -89,8 +89,9 @@ def _plain_term(covariate: Covariate, outcome: Outcome) -> Term:
         sizes = np.array([np.isin(x, group).sum() for group in groups])
         labels = tuple(tuple(levels[int(value)] for value in group) for group in groups)
         return Categories(name, labels, tuple((sizes[1:] / sizes.sum()).tolist()))
-    if len(values) == 1:
-        return Grades(name, (tuple(values.tolist()),))
+    if len(x) - counts.max() < COMMON_LEVEL <= counts.max() or len(values) == 1:
+        # Its weight would be no more than the outcome of the few patients who differ.
+        return Grades(name, ((float(values[counts.argmax()]),),))
     if len(values) <= MOST_GRADES and len(common) >= 2 and (values == np.rint(values)).all():
         for value in rare.tolist():
             groups[np.abs(common - value).argmin()].append(value)
@@ -108,6 +109,8 @@ def _limits(lowest: float, highest: float) -> tuple[float, float]:
     span = highest - lowest
     low, step = lowest - span / 2, round_step(span / 10)
     low = to_step(math.floor(low / step) * step, step)
+    if lowest >= 0:
+        low = max(low, 0.0)
     if lowest > span / 10:  # It stays well clear of 0, as an age does, so a tiny value is odd too.
         low = max(low, round_step(lowest / 8))
     return low, to_step(math.ceil((highest + span / 2) / step) * step, step)

@@ -16,6 +16,7 @@ from sigaudit.stats.cox import hazard_increments
 
 # Nothing that is published rests on fewer patients, or on fewer events, than this.
 FEWEST_TO_PUBLISH = 5
+_FEWEST_FOR_A_SHAPE = 4 * FEWEST_TO_PUBLISH  # events, and so four points
 _MOST_ROUND_TIMES = 60
 _HAZARD_DIGITS = 3
 
@@ -55,7 +56,7 @@ class Baseline:
         if self.events is None:
             return self
         end = min(self.reach, self.followed_until)
-        if not self.can_be_published or end <= 0:
+        if self.telling_events < FEWEST_TO_PUBLISH or end <= 0:
             return Baseline()
         step = round_step(end / _MOST_ROUND_TIMES)
         grid = significant(np.arange(math.ceil(end / step) + 1) * step, 12)
@@ -70,10 +71,10 @@ class Baseline:
         return Baseline(times, significant(self.at(times), _HAZARD_DIGITS))
 
     @property
-    def can_be_published(self) -> bool:
-        if self.events is None:
-            return True
-        return bool(self.events[self.times <= self.followed_until].sum() >= FEWEST_TO_PUBLISH)
+    def telling_events(self) -> int:
+        """Those of a baseline as fitted that came while several patients were still followed."""
+        assert self.events is not None
+        return int(self.events[self.times <= self.followed_until].sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +118,7 @@ def estimate_baselines(
         if len(own) < FEWEST_TO_PUBLISH:  # It shares the overall baseline.
             continue
         by_group[name] = _fitted(log_hazard[rows], own, own.risk_sets(ties))
-        if not by_group[name].can_be_published:
+        if by_group[name].telling_events < _FEWEST_FOR_A_SHAPE:
             # So few events give a level, but no shape. The halves keep it off a hazard of 0.
             expected = overall.at(own.time) @ np.exp(np.minimum(log_hazard[rows], 50.0))
             level = (own.events + 0.5) / (expected + 0.5)

@@ -6,9 +6,14 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from sigaudit.cohort.outcome import Outcome
+from sigaudit.cohort.cohort import Cohort
+from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Floats
+from sigaudit.rounding import significant
 from sigaudit.storage import Settings
+
+_FEWEST_GENES, _SAMPLED_GENES, _SAMPLED_PATIENTS = 500, 2000, 100
+_LEEWAY = 1.75  # Logarithms to base 10 are 3.3 times narrower than those to base 2.
 
 
 class Estimate(Settings):
@@ -19,21 +24,43 @@ class Estimate(Settings):
 
 
 class Origin(Settings):
-    """`audit` has each model's C, if the signature came from one."""
+    """`audit` has each model's C, if the signature came from one.
+
+    `sample_spread` has generous limits for `sample_spreads`, in a file of about this many `genes`.
+    """
 
     patients: int
     events: int
     typical_event_time: float | None = None
+    genes: int | None = None
+    sample_spread: tuple[float, float] | None = None
     audit: dict[str, Estimate] = Field(default_factory=dict)
 
 
-def origin_of(outcome: Outcome, audit: Mapping[str, Any] | None = None) -> Origin:
+def origin_of(cohort: Cohort, audit: Mapping[str, Any] | None = None) -> Origin:
+    outcome, limits = cohort.outcome, None
+    # Groups may be on different platforms, and a short panel says little of a sample's scale.
+    if outcome.group is None and len(cohort.genes) >= _FEWEST_GENES:
+        some = np.arange(len(cohort))[:: -(-len(cohort) // _SAMPLED_PATIENTS)]
+        low, high = np.quantile(sample_spreads(cohort.patients.take(some)), (0.05, 0.95))
+        limits = tuple(significant([low / _LEEWAY, high * _LEEWAY], 2).tolist())
     return Origin(
         patients=len(outcome),
         events=outcome.events,
         typical_event_time=typical_time(outcome.time[outcome.event]),
+        genes=len(cohort.genes),
+        sample_spread=limits,
         audit=dict(audit or {}),
     )
+
+
+def sample_spreads(patients: Patients) -> Floats:
+    """The range of the middle 80% of each patient's genes, which another logarithm changes."""
+    columns = np.arange(len(patients.genes))[:: -(-len(patients.genes) // _SAMPLED_GENES)]
+    values = np.sort(patients.values(columns), axis=1)  # Missing values come last.
+    last = np.maximum(np.count_nonzero(~np.isnan(values), axis=1) - 1, 0)
+    rows = np.arange(len(values))
+    return np.asarray(np.nan_to_num(values[rows, last - last // 10] - values[rows, last // 10]))
 
 
 def typical_time(event_times: Floats) -> float | None:

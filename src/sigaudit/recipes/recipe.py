@@ -95,7 +95,7 @@ class Recipe(BaseModel):
                 return model
             return replace(
                 without_single_patients(model, cohort.patients),
-                origin=origin_of(cohort.outcome),
+                origin=origin_of(cohort),
                 training_patients=training_patients_of(cohort, model.genes),
             )
         outcome = _outcome_of(y)

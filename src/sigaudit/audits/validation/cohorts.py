@@ -1,5 +1,6 @@
 """Validation in one cohort or several, from the guards to the pooled estimate."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -130,7 +131,9 @@ def validate_all(
 def pooled(results: list[Summary]) -> Summary:
     """C and AUC on the logit scale. With one cohort, its own values."""
 
-    def pool(estimates: list[Summary | None], *, bounded: bool) -> Summary | None:
+    def pool(
+        estimates: list[Summary | None], *, bounded: bool, limit: float = math.inf
+    ) -> Summary | None:
         known = [one for one in estimates if one and one["se"] > 0]
         if len(known) < 2:
             return known[0] if known else estimates[0]
@@ -139,6 +142,7 @@ def pooled(results: list[Summary]) -> Summary:
             values, se = logit(values), se / (values * (1 - values))
         found = random_effects(values, se)
         interval = Interval(*expit(found.interval)) if bounded else found.interval
+        interval = interval.within(-limit, limit)
         return {**interval._asdict(), "cohorts": len(known), "inconsistency": found.inconsistency}
 
     summary: Summary = {
@@ -152,6 +156,6 @@ def pooled(results: list[Summary]) -> Summary:
         for role in ROLES
     }
     summary["gain"] = pool(
-        [(one["gain"] or {}).get("concordance") for one in results], bounded=False
+        [(one["gain"] or {}).get("concordance") for one in results], bounded=False, limit=1.0
     )
     return summary

@@ -6,7 +6,7 @@ import numpy as np
 
 from sigaudit.audits.plan import MODEL_NAMES, Role, Summary
 from sigaudit.audits.validation.carrying import Transferring, moved_models, usable_models
-from sigaudit.audits.validation.scale import off_the_scale
+from sigaudit.audits.validation.scale import off_the_scale, spread_unlike_training
 from sigaudit.cohort.groups import FEWEST_TO_COMPARE
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Flags, Floats, Ints
@@ -58,7 +58,7 @@ def predict_patients(
         models, transfer = moved_models(usable.models, members, settings)
         cautions = transfer.pop("cautions")
         for role, model in models.items():
-            unscorable, why = _unscorable(model, members)
+            unscorable, why = _unscorable(model, members, standardise=settings.standardise)
             cautions += [
                 f"{text} There is no score for them with {MODEL_NAMES[role]}." for text in why
             ]
@@ -100,21 +100,30 @@ def _parts(
     return parts
 
 
-def _unscorable(model: Signature, patients: Patients) -> tuple[Flags, list[str]]:
+def _unscorable(
+    model: Signature, patients: Patients, *, standardise: bool
+) -> tuple[Flags, list[str]]:
     """Who would be refused as a cohort. Among only a few patients, they are refused too."""
     values = patients.values(patients.table.columns(model.genes))
     problems = {
         "Most genes are far off the signature's scale": off_the_scale(model.gene_block, values)
     }
+    if model.genes and not standardise:
+        text = "Expression as a whole is spread unlike that on the signature's scale"
+        problems[text] = spread_unlike_training(model, patients)
     if model.preparation.fill == "mean" and len(model.genes) > 1:
         problems["None of the signature's genes is measured"] = np.asarray(
             np.isnan(values).all(axis=1)
         )
     ids = np.array(patients.ids)
     why = [f"{text} for {examples(ids[who])}." for text, who in problems.items() if who.any()]
-    if why and len(patients) < FEWEST_TO_COMPARE:
-        raise InputError(f"{why[0]} Check their data and --transform, or leave them out.")
-    return np.any(list(problems.values()), axis=0), why
+    unscorable = np.any(list(problems.values()), axis=0)
+    if why and (len(patients) < FEWEST_TO_COMPARE or unscorable.mean() > 0.5):
+        raise InputError(
+            f"{why[0]} Check their data and --transform. For {FEWEST_TO_COMPARE} patients or more "
+            "on another platform, there is --standardise."
+        )
+    return unscorable, why
 
 
 def _cautions(model: Signature, patients: Patients, result: Predicted, most: float) -> list[str]:

@@ -6,13 +6,16 @@ import numpy as np
 
 from sigaudit.audits.plan import Summary
 from sigaudit.cohort.groups import FEWEST_TO_COMPARE
+from sigaudit.cohort.patients import Patients
 from sigaudit.cohort.provenance import Preparation
 from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.messages import InputError, examples
+from sigaudit.recipes.origin import sample_spreads
 from sigaudit.recipes.signature import Block, Signature
 
 _SHIFTED, _FAR = 0.25, 10.0  # the genes' means, in the training patients' standard deviations
 _STRETCHED, _OTHER_SCALE = 1.5, 8.0  # the ratio of standard deviations
+_SAME_GENES = 0.2  # A file whose number of genes differs by more has been filtered otherwise.
 _REMEDY = (
     "Check --transform. For another platform, --standardise gives each gene the training mean and "
     "spread."
@@ -24,6 +27,9 @@ def refuse_other_logarithm(
 ) -> None:
     """Logarithms taken twice, or not at all, can land near enough to pass for a batch shift."""
     own = model.preparation
+    logged_again = own.transform == "none" != new.transform and own.looked == new.looked == "logged"
+    if logged_again and _nearer_if_unlogged(model, values):
+        raise InputError("These values look like logarithms already. Leave out --transform.")
     if not model.genes or new.transform != own.transform or new.looked == own.looked:
         return
     if own.transform == "none":
@@ -82,7 +88,7 @@ def shift_from(block: Block, mean: Floats, sd: Floats, patients: int, trained_on
 def scale_cautions(shift: Summary, strays: list[str]) -> list[str]:
     """Refuses what is too far off to be a batch. `strays` are a few patients far from the rest."""
     text = (
-        f"its genes' means lie typically {shift['location']:.2g} training standard deviations away"
+        f"its genes' means lie typically {shift['location']:,.2f} training standard deviations away"
     )
     if shift["scale"] is not None:
         text += f", and their spread is {shift['scale']:.2f} times as large"
@@ -107,3 +113,14 @@ def off_the_scale(block: Block, values: Floats) -> Flags:
     # An eightfold spread puts the median gene two thirds of eight deviations out.
     far, measured = distance > 2 / 3 * _OTHER_SCALE, ~np.isnan(distance)
     return np.asarray(2 * far.sum(axis=1) > measured.sum(axis=1))
+
+
+def spread_unlike_training(model: Signature, patients: Patients) -> Flags:
+    """By all of a patient's genes, which show another scale where the signature's few cannot."""
+    origin = model.origin
+    if origin is None or origin.sample_spread is None or origin.genes is None:
+        return np.zeros(len(patients), np.bool_)
+    if abs(len(patients.genes) - origin.genes) > _SAME_GENES * origin.genes:
+        return np.zeros(len(patients), np.bool_)
+    spread, (low, high) = sample_spreads(patients), origin.sample_spread
+    return (spread < low) | (spread > high)

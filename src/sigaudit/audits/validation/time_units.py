@@ -33,7 +33,7 @@ def time_factor(
     theirs, ours = typical_event_time(model), typical_time(outcome.time[outcome.event])
     ratio = ours / theirs if ours and theirs else factor or 1.0
     ratio /= factor or 1.0
-    text = f"Events come {max(ratio, 1 / ratio):.2g} times as "
+    text = f"Events come {max(ratio, 1 / ratio):,.1f} times as "
     text += f"{'late' if ratio > 1 else 'early'} as in the signature's cohort"
     if factor is None and (not 1 / _SUSPECT < ratio < _SUSPECT or (own_unit and unit)):
         raise InputError(

@@ -85,7 +85,9 @@ def transfer(
     # A gene that is blank for everyone is missing. A lone patient's blanks are filled as they would
     # be in a batch, unless they are most of the weight.
     present = (columns >= 0) & (observed > 0)
-    if len(patients) == 1 and size[~present].sum() <= _MOST_FILLED_ALONE * size.sum():
+    is_lone = len(patients) == 1 and size[~present].sum() <= _MOST_FILLED_ALONE * size.sum()
+    may_be_undetected = model.preparation.fill == "floor" and len(patients) < FEWEST_TO_COMPARE
+    if is_lone or may_be_undetected:
         present = columns >= 0
     absent = [model.genes[gene] for gene in np.flatnonzero(~present & (block.weights != 0))]
     share, cautions = float(size[~present].sum() / (size.sum() or 1.0)), []

@@ -35,6 +35,7 @@ def ranking(
         verdict = "fails" if c["value"] <= 0.5 and has_direction else "inconclusive"
         return Finding(verdict, f"{text}, with no interval.")
     text += f" (95% interval {c['low']:.2f} to {c['high']:.2f})"
+    lead = text
     furthest = c["high"] if has_direction else max(c["high"], 1 - c["low"])
     if c["low"] > 0.5:
         verdict, text = "holds", f"{text}, which is better than chance."
@@ -51,7 +52,10 @@ def ranking(
         verdict, text = "inconclusive", f"{text}, which could be chance."
     backwards = [one["name"] for one in cohorts if one["concordance"][role]["high"] < 0.5]
     if backwards and has_direction and c["high"] >= 0.5:
-        verdict = "inconclusive" if verdict == "holds" else verdict
+        if len(backwards) == len(cohorts):
+            verdict, text = "fails", f"{lead}."
+        elif verdict == "holds":
+            verdict = "inconclusive"
         text += f" It predicts in the wrong direction in {', '.join(backwards)}."
     if expected and expected["honest"] is not None:
         text += f" Its audit predicted {expected['honest']:.2f}"
