@@ -11,6 +11,7 @@ SOURCE = Path(sa.__file__).parent
 LAYERS = [
     *("__main__", "__init__", "cli", "api", "report", "studies", "audits", "runner", "recipes"),
     *("readers", "sampling", "stats", "cohort", "kernels", "storage", "messages", "version"),
+    "interrupts",
 ]
 
 
@@ -43,7 +44,7 @@ def test_kernels_see_no_pandas_and_the_runner_and_report_no_statistics():
     assert not any(name.startswith("pandas") for name in layer_imports("kernels"))
     for layer in ("runner", "report"):
         own = {name.split(".")[1] for name in layer_imports(layer) if name.startswith("sigaudit.")}
-        assert own <= {layer, "messages", "version"}
+        assert own <= {layer, "interrupts", "messages", "version"}
 
 
 def test_the_command_starts_without_the_heavy_libraries():

@@ -15,6 +15,7 @@ from sigaudit.cohort.patients import Expression, Patients
 from sigaudit.cohort.provenance import InputFile, Note, Preparation, Source, left_out
 from sigaudit.cohort.split import flag_test_patients
 from sigaudit.cohort.values import fold_text
+from sigaudit.interrupts import never_swallowed
 from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.messages import InputError, examples
 from sigaudit.readers.clinical import read_clinical
@@ -85,6 +86,7 @@ def read_patients(expression: object, clinical: object = None, **options: Any) -
     return read(expression, clinical, **options).patients
 
 
+@never_swallowed()
 def read(
     expression: object,
     clinical: object,

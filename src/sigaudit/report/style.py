@@ -2,6 +2,7 @@
 
 import io
 import re
+import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,6 +14,8 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
+from sigaudit.interrupts import never_swallowed
+
 # Okabe and Ito's colours, which stay apart in colour blindness. Shapes differ too, for print.
 APPARENT, HONEST, LEAKY, TEST = "#D55E00", "#0072B2", "#CC79A7", "#009E73"
 INK, MUTED, CHANCE = "#1c2530", "#5a6572", "#b9c1ca"
@@ -21,6 +24,8 @@ WIDTH = 4.4  # inches: a phone shows that at nearly full size
 
 Drawings: TypeAlias = dict[str, Callable[[], Axes]]
 
+# Matplotlib's settings are global, so threads take turns to draw.
+_SETTINGS = threading.RLock()
 _STYLE = {
     "font.size": 10,
     "font.sans-serif": ["Arial", "Helvetica", "Liberation Sans", "DejaVu Sans"],
@@ -69,6 +74,8 @@ def log_ticks(axis: Axis) -> None:
 def _drawn(name: str, draw: Callable[[], Axes]) -> Iterator[Figure]:
     # The salt makes ids the same on every run, and different in every figure of a page.
     with (
+        never_swallowed(),
+        _SETTINGS,
         matplotlib.style.context(["default", {**_STYLE, "svg.hashsalt": name}]),
         warnings.catch_warnings(),
     ):
