@@ -1,14 +1,18 @@
 """Files that are written whole or not at all, and checked when they are read back."""
 
 import json
+import os
 import shutil
-import uuid
+import tempfile
+import zlib
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
+from sigaudit.interrupts import postponed
 from sigaudit.messages import InputError, examples
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
@@ -76,60 +80,120 @@ def first_problem(error: ValidationError, context: str) -> InputError:
     return InputError(f"{context}: {place!r}: {message}." if place else f"{context}: {message}.")
 
 
+CHECKPOINT = ".checkpoint"  # the folder, inside a result's, for the trials of an unfinished run
+
+# People take a folder with the report for a whole result, and programs one with the numbers. So
+# these two are the last files to arrive, in this order, and the first to leave.
+_ARRIVE_LAST = ("results.json", "report.html")
+
+
 def check_room(folder: Path, names: Collection[str], *, overwrite: bool) -> None:
     """Fail now, rather than after a long run, if these files could not be written."""
-    taken = [name for name in names if (folder / name).exists()]
-    if taken and not overwrite:
-        raise InputError(
-            f"{str(folder)!r} already holds {examples(taken, 3)}. Choose another folder, or "
-            "replace the earlier result with --overwrite."
-        )
-    if any((folder / name).is_dir() for name in taken):
+    undo_unfinished_write(folder, names)
+    # What is there may be this very command's result. `write_whole` will see.
+    if not overwrite and not _was_cut_short(folder, names):
+        _refuse_to_replace(folder, names)
+    if any((folder / name).is_dir() for name in names):
         raise InputError(f"{str(folder)!r} holds a folder where a result file belongs.")
     parent = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     try:
-        _new_folder(parent).rmdir()
+        tempfile.TemporaryFile(dir=parent).close()
     except OSError as error:
         raise InputError(f"Cannot write to {str(folder)!r}: {error.strerror}.") from None
 
 
 def write_whole(
-    folder: Path, files: Mapping[str, str], *, overwrite: bool, stale: Collection[str] = ()
+    folder: Path,
+    files: Mapping[str, str],
+    *,
+    overwrite: bool,
+    stale: Collection[str] = (),
+    private: Collection[str] = (),
 ) -> None:
-    """Write every file or none. Files named in `stale` go with an earlier result; others stay."""
-    names = list(dict.fromkeys((*files, *stale)))
-    check_room(folder, names, overwrite=overwrite)
-    is_new = not folder.exists()
-    folder.absolute().parent.mkdir(parents=True, exist_ok=True)
-    staging = _new_folder(folder.absolute().parent if is_new else folder)
+    """Write every file or none. Files named in `stale` go with an earlier result; others stay.
+
+    Files named in `private` can be read by their owner only. If the process is killed on the way,
+    the next write of these files first puts the earlier ones back.
+    """
+    names = _in_order_of_arrival({*files, *stale})
+    with postponed():
+        check_room(folder, names, overwrite=overwrite)
+        staging = _staging(folder, names)
+        shutil.rmtree(staging, ignore_errors=True)
+        if not overwrite:
+            if all(_holds(folder / name, text) for name, text in files.items()):
+                return
+            _refuse_to_replace(folder, names)
+        is_new = not folder.exists()
+        try:
+            _stage(staging, files, private)
+            for name in reversed(names):
+                if (folder / name).exists():
+                    (folder / name).rename(staging / "earlier" / name)
+            for name in _in_order_of_arrival(files):
+                (staging / "new" / name).rename(folder / name)
+        except BaseException:
+            # Should undoing fail too, the staging folder is left: it holds the earlier result.
+            undo_unfinished_write(folder, names)
+            shutil.rmtree(staging, ignore_errors=True)
+            if is_new:
+                with suppress(OSError):
+                    folder.rmdir()
+            raise
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def undo_unfinished_write(folder: Path, names: Collection[str]) -> None:
+    """Put back what a write of these files had replaced when it stopped. This may be killed too."""
+    staging = _staging(folder, names)
+    new, earlier, listing = staging / "new", staging / "earlier", staging / "listing"
     try:
-        for name, text in files.items():
-            (staging / name).write_text(text, encoding="utf-8", newline="")
-    except BaseException:
-        shutil.rmtree(staging)
-        raise
-    earlier = [(folder / n, staging / f"{n}.earlier") for n in names if (folder / n).exists()]
-    later = [(staging / name, folder / name) for name in files]
-    _rename_all([(staging, folder)] if is_new else earlier + later, staging)
+        listed = [Path(name).name for name in json.loads(listing.read_bytes())]
+    except (OSError, ValueError):
+        return  # No file is moved before the listing is whole.
+    if not any((new / name).exists() for name in listed):
+        return  # All arrived.
+    for name in reversed(_in_order_of_arrival(listed)):
+        if not (new / name).exists() and (folder / name).exists():
+            (folder / name).rename(new / name)
+    for name in _in_order_of_arrival([path.name for path in earlier.iterdir()]):
+        (earlier / name).rename(folder / name)
+    listing.unlink()  # First, since a file that is gone from `new` is taken to have arrived.
+    shutil.rmtree(staging)
 
 
-def _rename_all(moves: list[tuple[Path, Path]], staging: Path) -> None:
-    done = []
-    try:
-        for source, target in moves:
-            source.rename(target)
-            done.append((source, target))
-    except BaseException:
-        # Should undoing fail too, the staging folder is left: it holds the earlier result.
-        for source, target in reversed(done):
-            target.rename(source)
-        shutil.rmtree(staging)
-        raise
-    shutil.rmtree(staging, ignore_errors=True)
+def _stage(staging: Path, files: Mapping[str, str], private: Collection[str]) -> None:
+    for part in ("new", "earlier"):
+        (staging / part).mkdir(parents=True)
+    for name, text in files.items():
+        path = staging / "new" / name
+        path.touch(0o600 if name in private else 0o666)
+        path.write_text(text, encoding="utf-8", newline="")
+    (staging / "listing").write_text(json.dumps(list(files)), encoding="utf-8")
 
 
-def _new_folder(parent: Path) -> Path:
-    # Not mkdtemp, whose owner-only permissions would become those of the result.
-    folder = parent / f".sigaudit-{uuid.uuid4().hex[:12]}"
-    folder.mkdir()
-    return folder
+def _staging(folder: Path, names: Collection[str]) -> Path:
+    """The same for a repeat of this write, and not for a write of other files beside them."""
+    last = "".join(_in_order_of_arrival(names)[-1:])
+    return folder / f".sigaudit-{zlib.crc32(os.fsencode(last)):08x}"
+
+
+def _in_order_of_arrival(names: Collection[str]) -> list[str]:
+    others = sorted(name for name in names if name not in _ARRIVE_LAST)
+    return others + [name for name in _ARRIVE_LAST if name in names]
+
+
+def _was_cut_short(folder: Path, names: Collection[str]) -> bool:
+    return _staging(folder, names).exists() or (folder / CHECKPOINT).exists()
+
+
+def _holds(path: Path, text: str) -> bool:
+    return path.is_file() and path.read_bytes() == text.encode()
+
+
+def _refuse_to_replace(folder: Path, names: Collection[str]) -> None:
+    if taken := [name for name in names if (folder / name).exists()]:
+        raise InputError(
+            f"{str(folder)!r} already holds {examples(taken, 3)}. Choose another folder, or "
+            "replace the earlier result with --overwrite."
+        )

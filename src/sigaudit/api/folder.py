@@ -5,13 +5,14 @@ from pathlib import Path
 
 from sigaudit.messages import InputError, examples
 from sigaudit.report.kinds import KINDS, file_names
-from sigaudit.storage import check_room, read_json
+from sigaudit.storage import check_room, read_json, undo_unfinished_write
 
 
 def replaced_files(
     folder: Path, kind: str, *, overwrite: bool, inputs: Sequence[Path] = ()
 ) -> list[str]:
     """This kind's files and those of the result that is there. Refuses to lose anything else."""
+    undo_unfinished_write(folder, file_names(kind))
     earlier = _earlier_files(folder)
     names = list(dict.fromkeys((*file_names(kind), *earlier)))
     present = [name for name in names if (folder / name).is_file()]

@@ -39,7 +39,7 @@ def demo(
     }
     if any((out / name).exists() for name in absent):
         raise InputError(f"{str(out)!r} holds other data. Give the demo a new folder with --out.")
-    write_whole(out, absent, overwrite=False)
+    write_whole(out, cohort.files, overwrite=True)
 
     arguments = [
         *(str(out / name) for name in cohort.files),

@@ -31,12 +31,15 @@ class RunArguments:
     @contextmanager
     def keywords(self) -> Iterator[dict[str, Any]]:
         """For the library's function, while its progress is shown."""
+        from sigaudit.storage import CHECKPOINT
+
         with progress_display() as progress:
             how = {"jobs": self.jobs, "scheduler": self.scheduler, "progress": progress}
-            yield {**how, "checkpoint": self.out / ".checkpoint"}
+            yield {**how, "checkpoint": self.out / CHECKPOINT}
 
     def finish(self, result: "Result") -> None:
         from sigaudit.runner.checkpoint import remove_checkpoints
+        from sigaudit.storage import CHECKPOINT
 
         show_and_save(result, self.out, overwrite=self.overwrite)
-        remove_checkpoints(self.out / ".checkpoint")
+        remove_checkpoints(self.out / CHECKPOINT)
