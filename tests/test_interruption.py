@@ -1,7 +1,6 @@
 import errno
 import json
 import os
-import pickle
 import signal
 import subprocess
 import sys
@@ -13,7 +12,6 @@ import pytest
 import sigaudit as sa
 from sigaudit.cli.main import main
 from sigaudit.runner import runner
-from sigaudit.runner.checkpoint import Checkpoint
 
 from cohorts import simulated, tables, write
 
@@ -89,18 +87,6 @@ def test_own_code_that_has_changed_unseen_reuses_nothing(tmp_path):
     gene[0] = "G20"
     again = audit(cohort, tmp_path, build, jobs=1, questions="optimism")
     assert again == audit(cohort, None, build, jobs=1, questions="optimism")
-
-
-def test_a_checkpoint_never_runs_code(tmp_path):
-    class Trap:
-        def __reduce__(self):
-            return os.mkdir, (str(tmp_path / "sprung"),)
-
-    Checkpoint(tmp_path, "a").add((1, "stage"), (0,), Trap())
-    assert Checkpoint(tmp_path, "a").next_stage("stage")[1] == {}
-    assert not (tmp_path / "sprung").exists()
-    pickle.loads(pickle.dumps(Trap()))
-    assert (tmp_path / "sprung").exists()
 
 
 def command(folder, out, effort="quick"):

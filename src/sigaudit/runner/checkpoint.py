@@ -1,8 +1,5 @@
 """Finished trials on disk, so that an interrupted run can go on."""
 
-import dataclasses
-import io
-import pickle
 import struct
 import warnings
 import zlib
@@ -10,32 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from sigaudit.runner.records import decoded, encoded
+
 _HEAD = struct.Struct("<II")  # an entry's length and checksum
 _SUFFIX = ".trials"
-_OF_ARRAYS = {"_frombuffer", "_reconstruct", "scalar", "dtype", "ndarray"}
-
-
-class _Records(pickle.Unpickler):
-    """Only arrays and the package's own plain records, so that the file cannot run code."""
-
-    def find_class(self, module: str, name: str) -> Any:
-        package = module.partition(".")[0]
-        if (
-            package == "numpy"
-            and name in _OF_ARRAYS
-            and module in ("numpy", "numpy._core.numeric", "numpy._core.multiarray")
-        ):
-            return super().find_class(module, name)
-        if (
-            module.startswith(
-                ("sigaudit.audits.", "sigaudit.studies.", "sigaudit.stats.", "sigaudit.cohort.")
-            )
-            and name.isidentifier()
-        ):
-            found = super().find_class(module, name)
-            if dataclasses.is_dataclass(found) and found.__module__ == module:
-                return found
-        raise pickle.UnpicklingError(f"{module}.{name} is no record")
 
 
 class Checkpoint:
@@ -45,31 +20,35 @@ class Checkpoint:
     """
 
     def __init__(self, folder: Path, identity: str) -> None:
-        self.path, self._stages, self._failed = folder / f"{identity}{_SUFFIX}", 0, False
-        self._known: dict[tuple[int, str], dict[Any, Any]] = {}
+        self.path, self._stages = folder / f"{identity}{_SUFFIX}", 0
+        self._is_made = self._failed = False
+        self._known: dict[tuple[int, str], dict[Any, bytes]] = {}
         with suppress(OSError), self.path.open("r+b") as file:
             whole = 0
-            # Whatever is wrong with an entry, it and the rest are redone.
-            with suppress(Exception):
+            # An entry that was cut short or damaged is redone, and so are the rest.
+            with suppress(struct.error, TypeError, ValueError):
                 while True:
                     length, checksum = _HEAD.unpack(file.read(_HEAD.size))
                     if zlib.crc32(data := file.read(length)) != checksum:
                         break
-                    stage, key, record = _Records(io.BytesIO(data)).load()
+                    place, record = data.split(b"\n")
+                    stage, key = decoded(place)
                     self._known.setdefault(stage, {})[key] = record
                     whole = file.tell()
             file.truncate(whole)
 
-    def next_stage(self, name: str) -> tuple[tuple[int, str], dict[Any, Any]]:
+    def next_stage(self, name: str) -> tuple[tuple[int, str], dict[Any, bytes]]:
+        """The stage's place, and its records, still encoded: their types may not be loaded yet."""
         self._stages += 1
         return (self._stages, name), self._known.pop((self._stages, name), {})
 
     def add(self, stage: tuple[int, str], key: object, record: object) -> None:
+        data = encoded((stage, key)) + b"\n" + encoded(record)
         if self._failed:
             return
-        data = pickle.dumps((stage, key, record), pickle.HIGHEST_PROTOCOL)
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+            if not self._is_made:
+                self._make_private_file()
             with self.path.open("ab") as file:
                 file.write(_HEAD.pack(len(data), zlib.crc32(data)) + data)
         except OSError as error:
@@ -81,8 +60,23 @@ class Checkpoint:
 
     def discard(self) -> None:
         self._known.clear()
+        self._is_made = False
         with suppress(OSError):
             self.path.unlink()
+
+    def _make_private_file(self) -> None:
+        """Records hold patients' outcomes and scores."""
+        folder = self.path.parent
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        self.path.touch(0o600)
+        with suppress(PermissionError):  # Some file systems have no permissions to set.
+            self.path.chmod(0o600)
+            # A folder that the user keeps other things in is not ours to close.
+            if all(path.suffix == _SUFFIX for path in folder.iterdir()):
+                folder.chmod(0o700)
+                for path in folder.iterdir():
+                    path.chmod(0o600)
+        self._is_made = True
 
 
 def remove_checkpoints(folder: Path) -> None:

@@ -1,12 +1,16 @@
-"""Trials on a Dask cluster. A large array goes to each worker once, whatever trials use it."""
+"""Trials on a Dask cluster. A large array is sent once, and again only if the cluster loses it."""
 
 import io
+import logging
 import pickle
+import threading
+import time
 import uuid
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any, TypeVar
 
@@ -14,14 +18,29 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from sigaudit.messages import InputError
+from sigaudit.runner.local_modules import Source, local_sources, make_importable
 from sigaudit.version import __version__
 
 TaskT = TypeVar("TaskT")
 ResultT = TypeVar("ResultT")
 
-_PATIENCE = 15  # seconds
+_PATIENCE = 15  # seconds, for the scheduler to answer
+_WORKER_PATIENCE = 30 * 60  # seconds; a batch system may keep workers in its queue for long
+_POLL = 1.0  # seconds
+_MOST_LOSSES = 3  # in a row, with no trial finished between them
 _LARGE = 1 << 16  # bytes
 _unpacked: dict[str, Any] = {}  # on a worker: the function of the stage in hand
+_unpacking = threading.Lock()
+
+
+@dataclass(frozen=True)
+class _Sealed:
+    """Dask sizes up a list or dict by sampling it with Python's global generator.
+
+    That would draw from under the user's code in another thread, so results travel in this.
+    """
+
+    content: Any
 
 
 class Cluster:
@@ -30,54 +49,90 @@ class Cluster:
         self._sent: dict[int, tuple[object, Any]] = {}
 
     def map(
-        self, function: Callable[[TaskT], ResultT], tasks: Iterable[TaskT]
-    ) -> Iterator[ResultT]:
+        self,
+        function: Callable[[TaskT], ResultT],
+        tasks: Sequence[TaskT],
+        *,
+        with_own_modules: bool = False,
+    ) -> Generator[ResultT, None, None]:
         """Results in order. Tasks are taken only as workers come free, so a run can stop early."""
         from distributed import KilledWorker
 
+        packed, arrays = _pack(function, local_sources() if with_own_modules else {})
+        done = losses = 0
+        while done < len(tasks):
+            try:
+                for result in self._results(packed, arrays, tasks[done:]):
+                    done, losses = done + 1, 0
+                    yield result
+            except KilledWorker:
+                raise InputError(
+                    "One trial killed several of the cluster's workers. The recipe's code crashed "
+                    "or called os._exit, or the workers ran out of memory."
+                ) from None
+            except (CancelledError, OSError) as error:
+                # Dask soon drops all copies of sent data but one. If that worker then goes, the
+                # data cannot be made again, and the trials that need them are cancelled.
+                losses += 1
+                self._sent.clear()
+                if losses > _MOST_LOSSES or self.client.status != "running":
+                    raise InputError(
+                        f"The cluster lost its work ({type(error).__name__}), as when workers "
+                        "crash or run out of memory or time. Start it again and repeat the command."
+                    ) from None
+
+    def _results(self, packed: bytes, arrays: list[Any], tasks: Sequence[object]) -> Iterator[Any]:
+        self._check_workers()
+        for array in arrays:
+            if id(array) not in self._sent:  # It is held here too, so that its id stays its own.
+                self._sent[id(array)] = array, self._to_every_worker(array)
+        parts = [self._to_every_worker(packed), *(self._sent[id(array)][1] for array in arrays)]
+        name = uuid.uuid4().hex
         pending: deque[Any] = deque()
-        try:
-            self._check_workers()
-            name, parts = uuid.uuid4().hex, self._pack(function)
-            for number, task in enumerate(tasks):
-                if number % 50 == 0:  # Workers come and go.
-                    ahead = 3 * max(sum(self.client.nthreads().values()), 1)
-                pending.append(self.client.submit(_call, name, task, *parts, pure=False))
-                while len(pending) >= ahead:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
-        except (KilledWorker, CancelledError, OSError) as error:
-            raise InputError(
-                f"The cluster lost its work ({type(error).__name__}), as when workers run out of "
-                "memory or time. Start it again and repeat the command."
-            ) from None
+        for number, task in enumerate(tasks):
+            if number % 50 == 0:  # Workers come and go.
+                ahead = 3 * max(sum(self.client.nthreads().values()), 1)
+            pending.append(self.client.submit(_call, name, task, *parts, pure=False))
+            while len(pending) >= ahead:
+                yield self._result(pending.popleft(), parts)
+        while pending:
+            yield self._result(pending.popleft(), parts)
+
+    def _result(self, future: Any, parts: list[Any]) -> Any:
+        while True:
+            try:
+                return future.result(_POLL).content
+            except TimeoutError:
+                if future.status == "error":
+                    raise
+            if any(part.status != "finished" for part in parts):
+                raise CancelledError
+            self._wait_for_workers()
 
     def _check_workers(self) -> None:
-        self.client.wait_for_workers(1)
+        self._wait_for_workers()
         own = _versions()
         for theirs in self.client.run(_versions, on_error="return").values():
+            if isinstance(theirs, OSError):  # That worker has just gone.
+                raise theirs
             if theirs != own:
                 raise InputError(f"The workers must have {own}, as here, but one has: {theirs}.")
 
-    def _pack(self, function: object) -> list[Any]:
-        import cloudpickle
-
-        arrays: dict[int, Any] = {}
-
-        class Packer(cloudpickle.Pickler):  # type: ignore[misc]
-            def persistent_id(self, value: object) -> int | None:
-                if type(value) is not np.ndarray or value.nbytes < _LARGE:
-                    return None
-                arrays[id(value)] = value
-                return list(arrays).index(id(value))
-
-        packed = io.BytesIO()
-        Packer(packed, pickle.HIGHEST_PROTOCOL).dump(function)
-        for key, array in arrays.items():
-            if key not in self._sent:  # It is held here too, so that its id stays its own.
-                self._sent[key] = array, self._to_every_worker(array)
-        return [self._to_every_worker(packed.getvalue()), *(self._sent[key][1] for key in arrays)]
+    def _wait_for_workers(self) -> None:
+        if self.client.nthreads():
+            return
+        limit = f"{_WORKER_PATIENCE / 60:g} minutes"
+        logging.getLogger("sigaudit").warning(
+            "The scheduler has no workers. Waiting up to %s for one to join.", limit
+        )
+        deadline = time.monotonic() + _WORKER_PATIENCE
+        while not self.client.nthreads():
+            if time.monotonic() > deadline:
+                raise InputError(
+                    f"No worker joined the scheduler in {limit}. Start `dask worker` with its "
+                    "address, or look at the batch system's queue, and repeat the command."
+                )
+            time.sleep(_POLL / 5)
 
     def _to_every_worker(self, value: object) -> Any:
         return self.client.scatter([value], broadcast=True, hash=False)[0]
@@ -87,20 +142,58 @@ def _versions() -> str:
     return f"sigaudit {__version__} and NumPy {version('numpy')}"
 
 
-def _call(name: str, task: object, packed: bytes, *arrays: Any) -> Any:
+def _pack(function: object, sources: dict[str, Source]) -> tuple[bytes, list[Any]]:
+    """The pickled sources and function, and the function's large arrays, which travel apart."""
+    import cloudpickle
+
+    arrays: dict[int, Any] = {}
+
+    class Packer(cloudpickle.Pickler):  # type: ignore[misc]
+        def persistent_id(self, value: object) -> int | None:
+            if type(value) is not np.ndarray or value.nbytes < _LARGE:
+                return None
+            arrays[id(value)] = value
+            return list(arrays).index(id(value))
+
+    packed = io.BytesIO()
+    pickle.dump(sources, packed)
+    try:
+        Packer(packed, pickle.HIGHEST_PROTOCOL).dump(function)
+    except (pickle.PicklingError, TypeError) as error:
+        raise InputError(
+            f"The recipe holds something that cannot be sent to the cluster ({error}). If it is a "
+            "file or a connection, open it inside your function."
+        ) from error
+    return packed.getvalue(), list(arrays.values())
+
+
+def _call(name: str, task: object, packed: bytes, *arrays: Any) -> _Sealed:
+    with _unpacking:
+        function = _unpacked.get(name)
+        if function is None:
+            function = _unpack(packed, arrays)
+            threadpool_limits(1)
+            _unpacked.clear()
+            _unpacked[name] = function
+    return _Sealed(function(task))
+
+
+def _unpack(packed: bytes, arrays: Sequence[Any]) -> Any:
     class Unpacker(pickle.Unpickler):
         def persistent_load(self, place: int) -> object:
             shared = arrays[place].view()
             shared.flags.writeable = False
             return shared
 
-    function = _unpacked.get(name)
-    if function is None:
-        function = Unpacker(io.BytesIO(packed)).load()
-        threadpool_limits(1)
-        _unpacked.clear()
-        _unpacked[name] = function
-    return function(task)
+    stream = io.BytesIO(packed)
+    make_importable(pickle.load(stream))
+    try:
+        return Unpacker(stream).load()
+    except Exception as error:
+        raise InputError(
+            f"A worker cannot load the recipe: {type(error).__name__}: {error}. The workers need "
+            "the same packages as here, and any files that your code reads."
+        ) from error
 
 
 @contextmanager

@@ -1,26 +1,25 @@
 """Run keyed, seeded trials on all cores, and take their results in key order."""
 
-import pickle
 import sys
+import warnings
 import zlib
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from itertools import chain, takewhile
-from pickle import PicklingError
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 import joblib
 import numpy as np
-from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import ThreadpoolController
 
+from sigaudit.interrupts import never_swallowed, raise_if_interrupted
 from sigaudit.messages import InputError, RebuildError
 from sigaudit.runner.checkpoint import Checkpoint
 from sigaudit.runner.cluster import Cluster
+from sigaudit.runner.records import decoded, encoded
 from sigaudit.runner.stage import Stage
+from sigaudit.runner.workers import in_processes, in_threads
 
 Key: TypeAlias = tuple[int, ...]
 RecordT = TypeVar("RecordT")
@@ -53,6 +52,13 @@ class Results(Generic[RecordT]):
         return len(self.records) + len(self.failures)
 
 
+class Workplace(Protocol):
+    """What trials on this machine run inside. Closing it ends the programs that they started."""
+
+    def entered(self) -> AbstractContextManager[None]: ...
+    def close(self) -> None: ...
+
+
 @dataclass(frozen=True)
 class Runner:
     """`jobs` is the number of workers, or None for every core. It never changes a result."""
@@ -63,6 +69,7 @@ class Runner:
     processes: bool = False  # for trials that spend their time in Python, or use global state
     cluster: Cluster | None = None
     checkpoint: Checkpoint | None = None
+    workplace: Workplace | None = None
     failures: list[Failure] = field(default_factory=list, init=False)
 
     def __post_init__(self) -> None:
@@ -89,32 +96,32 @@ class Runner:
         *,
         enough: Callable[[Results[RecordT]], bool] | None = None,
     ) -> Results[RecordT]:
-        """Run until the keys run out or `enough`, asked after each result in turn, says so."""
+        """Run until the keys run out or `enough`, asked after each result in turn, says so.
+
+        A trial that raises RebuildError has failed. Any other exception stops the run.
+        """
         results: Results[RecordT] = Results()
-        attempt, stopped = partial(_attempt, Runner(self.seed), stage, trial), False
+        attempt = partial(_attempt, Runner(self.seed), stage, trial)
         self._report(Progress(stage.label, 0, len(keys)))
-        with single_threaded():
+        with never_swallowed(), single_threaded():
             keep, known = self._resumed(stage, attempt)
-            wanted = takewhile(lambda _: not stopped, (key for key in keys if key not in known))
-            finished = self._map(attempt, wanted)
-            for key in keys:
-                result = known[key] if key in known else next(finished)
-                if isinstance(result, Failure):
-                    # It is not kept, and so is tried again: the disk may have been full.
-                    results.failures.append(result)
-                else:
-                    results.records[key] = result
-                    if key not in known:
-                        keep(key, result)
-                stopped = enough is not None and enough(results)
-                self._report(
-                    Progress(stage.label, len(results), len(results) if stopped else len(keys))
-                )
-                if stopped:
-                    break
-            # Some were under way already. How many depends on the workers, so they do not count.
-            stopped = True
-            deque(finished, 0)
+            with self._map(attempt, [key for key in keys if key not in known]) as finished:
+                for key in keys:
+                    result = known[key] if key in known else next(finished)
+                    raise_if_interrupted()  # A trial that swallowed Ctrl-C must not be kept.
+                    if isinstance(result, Failure):
+                        # It is not kept, and so is tried again: the machine may have been busy.
+                        results.failures.append(result)
+                    else:
+                        results.records[key] = result
+                        if key not in known:
+                            keep(key, result)
+                    stopped = enough is not None and enough(results)
+                    total = len(results) if stopped else len(keys)
+                    self._report(Progress(stage.label, len(results), total))
+                    if stopped:
+                        # Some are under way. How many depends on the workers, so none counts.
+                        break
         self.failures.extend(results.failures)
         return results
 
@@ -123,33 +130,42 @@ class Runner:
     ) -> tuple[Callable[[Key, object], None], dict[Key, Any]]:
         if self.checkpoint is None:
             return (lambda key, record: None), {}
-        name, known = self.checkpoint.next_stage(stage.stream)
+        name, stored = self.checkpoint.next_stage(stage.stream)
         # A user's code may lean on files that nothing here can see, so one trial is run again.
-        for key in list(known)[:1]:
-            again, before = (
-                joblib.hash(pickle.loads(pickle.dumps(r, 5))) for r in (attempt(key), known[key])
-            )
-            if again != before:
+        for key in list(stored)[:1]:
+            again = attempt(key)
+            raise_if_interrupted()
+            if encoded(again) != stored[key]:
                 self.checkpoint.discard()
-                known = {}
+                stored = {}
+        known = {}
+        for key, data in stored.items():
+            with suppress(ValueError):
+                known[key] = decoded(data)
+        if len(known) < len(stored):
+            warnings.warn(
+                f"Some kept trials of {stage.label} cannot be read, and are run again.",
+                stacklevel=2,
+            )
         return partial(self.checkpoint.add, name), known
 
-    def _map(self, attempt: Callable[[Key], RecordT], keys: Iterator[Key]) -> Iterator[RecordT]:
-        if (first := next(keys, None)) is None:
-            return
-        keys = chain([first], keys)
-        if self.cluster is not None:
-            yield from self.cluster.map(attempt, keys)
-            return
+    def _map(
+        self, attempt: Callable[[Key], RecordT], keys: Sequence[Key]
+    ) -> AbstractContextManager[Iterator[RecordT]]:
+        if keys and self.cluster is not None:
+            return closing(self.cluster.map(attempt, keys, with_own_modules=self.processes))
+        if self.workplace is not None:
+            attempt = partial(_inside, self.workplace, attempt)
+        if not keys or self.workers == 1:
+            return nullcontext(map(attempt, keys))
+        if self.processes:
+            return in_processes(attempt, keys, self.workers)
         # Kernels release the interpreter lock, so threads share one matrix and start at once.
-        backend = (
-            parallel_config("loky", inner_max_num_threads=1) if self.processes else nullcontext()
-        )
-        with backend, _explain_pickling():
-            workers = Parallel(self.workers, prefer="threads", return_as="generator", batch_size=1)
-            finished = workers(map(delayed(attempt), keys))
-        with _explain_pickling():
-            yield from finished
+        return in_threads(attempt, keys, self.workers, self._abort)
+
+    def _abort(self) -> None:
+        if self.workplace is not None:
+            self.workplace.close()
 
     def _report(self, progress: Progress) -> None:
         if self.progress is not None:
@@ -167,15 +183,9 @@ def single_threaded() -> AbstractContextManager[object]:
     return limit
 
 
-@contextmanager
-def _explain_pickling() -> Iterator[None]:
-    try:
-        yield
-    except PicklingError as error:
-        raise InputError(
-            "The recipe holds something that cannot be sent to other processes, such as an open "
-            "file or a connection. Open it inside your function, or run with --jobs 1."
-        ) from error
+def _inside(workplace: Workplace, attempt: Callable[[Key], RecordT], key: Key) -> RecordT:
+    with workplace.entered():
+        return attempt(key)
 
 
 def _attempt(
@@ -184,4 +194,6 @@ def _attempt(
     try:
         return trial(key, runner.rng(stage.stream, key))
     except RebuildError as error:
+        # Not LinAlgError. Our fits take singular matrices in their stride (pinv, eigh, svd, and
+        # flags from the kernels), so it would mean that a bug had let a NaN or a wrong shape in.
         return Failure(stage.label, key, str(error))
