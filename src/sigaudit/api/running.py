@@ -2,13 +2,16 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
 from sigaudit.api.study import checksum, versions
 from sigaudit.cohort.cohort import Cohort
-from sigaudit.recipes import Recipe
+from sigaudit.interrupts import never_swallowed
+from sigaudit.recipes import BestOf, Recipe
+from sigaudit.recipes.own_python import OwnRecipe
+from sigaudit.recipes.scratch import new_scratch
 from sigaudit.runner.checkpoint import Checkpoint
 from sigaudit.runner.cluster import connected
 from sigaudit.runner.runner import Progress, Runner, single_threaded
@@ -38,8 +41,19 @@ def running(
     kept = (
         None if checkpoint is None else Checkpoint(Path(checkpoint), _identity([seed, *depends_on]))
     )
-    with connected(scheduler) as cluster, single_threaded():
-        yield replace(runner, cluster=cluster, checkpoint=kept)
+    with (
+        never_swallowed(),
+        new_scratch() if any(map(_runs_own_code, recipes)) else nullcontext() as scratch,
+        connected(scheduler) as cluster,
+        single_threaded(),
+    ):
+        yield replace(runner, cluster=cluster, checkpoint=kept, workplace=scratch)
+
+
+def _runs_own_code(recipe: Recipe) -> bool:
+    if isinstance(recipe, BestOf):
+        return any(map(_runs_own_code, recipe.recipes))
+    return isinstance(recipe, OwnRecipe)
 
 
 def _identity(parts: list[object]) -> str:

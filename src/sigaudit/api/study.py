@@ -18,7 +18,7 @@ from sigaudit.cohort.provenance import Source
 from sigaudit.messages import InputError
 from sigaudit.readers.files import read_cohort
 from sigaudit.readers.options import CohortOptions
-from sigaudit.recipes import Recipe, as_recipe
+from sigaudit.recipes import BestOf, Recipe, as_recipe
 from sigaudit.recipes.own_python import OwnRecipe
 from sigaudit.storage import FORMAT, known_format, read_bytes, validated
 from sigaudit.version import __version__
@@ -57,19 +57,39 @@ class StudyFile(_Section):
         """The stored recipe. The user's own code comes only as `own`, never from the file."""
         if own is None:
             return as_recipe(self.recipe)
-        recipe = as_recipe(own)
-        if isinstance(recipe, OwnRecipe):
-            plain = {
-                key: self.recipe.get(key)
-                for key in recipe.settings().keys() - {"name", "title", "sha256"}
-            }
-            recipe = recipe.changed(**{key: value for key, value in plain.items() if value})
-        if recipe.settings() != self.recipe:
+        recipe = _with_stored_settings(as_recipe(own), self.recipe)
+        # Studies from before Python code had a time-out do not state one.
+        if _without_timeouts(recipe.settings()) != _without_timeouts(self.recipe):
             raise InputError(
                 f"{recipe.label()} is not the recipe that the study was run with, or its code has "
                 f"changed since. The study has {self.recipe}."
             )
         return recipe
+
+
+def _with_stored_settings(recipe: Recipe, stored: object) -> Recipe:
+    """The user names only the code again. Its settings, such as `timeout`, come from the study."""
+    if not isinstance(stored, dict):
+        return recipe
+    if isinstance(recipe, OwnRecipe):
+        plain = recipe.settings().keys() - {"name", "title", "sha256"}
+        return recipe.changed(**{key: stored[key] for key in plain if stored.get(key)})
+    contenders = stored.get("recipes")
+    if (
+        isinstance(recipe, BestOf)
+        and isinstance(contenders, list)
+        and len(contenders) == len(recipe.recipes)
+    ):
+        return recipe.changed(recipes=tuple(map(_with_stored_settings, recipe.recipes, contenders)))
+    return recipe
+
+
+def _without_timeouts(settings: object) -> object:
+    if isinstance(settings, list):
+        return [_without_timeouts(contender) for contender in settings]
+    if isinstance(settings, dict):
+        return {k: _without_timeouts(v) for k, v in settings.items() if k != "timeout"}
+    return settings
 
 
 @dataclass(frozen=True)

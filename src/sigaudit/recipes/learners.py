@@ -1,6 +1,7 @@
 """Other people's survival estimators, through scikit-learn's public interface."""
 
 import random
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,26 +14,46 @@ import pandas as pd
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.cohort.patients import Patients
+from sigaudit.interrupts import never_swallowed
 from sigaudit.kernels.arrays import Floats
 from sigaudit.messages import InputError, RebuildError
+from sigaudit.recipes.direction import MARK, direction_of
 from sigaudit.recipes.signature import as_patients
+from sigaudit.recipes.time_limit import time_limit
+
+# Threads share the global generators, so they take turns at the user's code, as on a Dask worker.
+_GLOBAL_GENERATORS = threading.RLock()
 
 
 @contextmanager
-def own_code(label: str, seed: int) -> Iterator[None]:
+def own_code(label: str, seed: int, timeout: float | None = None) -> Iterator[None]:
     """Seed the global generators for the code inside, and report its crash in its own words."""
-    states = np.random.get_state(), random.getstate()  # noqa: NPY002
-    np.random.seed(seed)  # noqa: NPY002
-    random.seed(seed)
-    try:
-        yield
-    except MemoryError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise RebuildError(f"{label} failed: {type(error).__name__}: {error}") from error
-    finally:
-        np.random.set_state(states[0])  # noqa: NPY002
-        random.setstate(states[1])
+    with _seeded(seed), never_swallowed(), time_limit(label, timeout):
+        try:
+            yield
+        except MemoryError:
+            raise
+        except ModuleNotFoundError as error:
+            # That depends on the machine and not on the patients, so it is no failed trial.
+            raise InputError(
+                f"{label} failed: ModuleNotFoundError: {error}. Install it wherever the code "
+                "runs. A module of your own reaches a cluster if it is imported at the top."
+            ) from error
+        except (Exception, SystemExit) as error:
+            raise RebuildError(f"{label} failed: {type(error).__name__}: {error}") from error
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    with _GLOBAL_GENERATORS:
+        states = np.random.get_state(), random.getstate()  # noqa: NPY002
+        try:
+            np.random.seed(seed)  # noqa: NPY002
+            random.seed(seed)
+            yield
+        finally:
+            np.random.set_state(states[0])  # noqa: NPY002
+            random.setstate(states[1])
 
 
 def new_seed(rng: np.random.Generator) -> int:
@@ -53,37 +74,60 @@ def survival_forest() -> Any:
     return RandomSurvivalForest(200, min_samples_leaf=7, oob_score=True, low_memory=True)
 
 
-def fitted_copy(estimator: Any, features: pd.DataFrame, outcome: Outcome, seed: int) -> Any:
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """`sign` turns the estimator's predictions into risks. `timeout` is for each call of it."""
+
+    estimator: Any
+    sign: int
+    timeout: float | None
+
+
+def fitted_copy(
+    estimator: Any,
+    features: pd.DataFrame,
+    outcome: Outcome,
+    seed: int,
+    timeout: float | None = None,
+) -> Fitted:
     from sklearn.base import clone
 
+    name = type(estimator).__name__
     y = np.empty(len(outcome), [("event", np.bool_), ("time", np.float64)])
     y["event"], y["time"] = outcome.event, outcome.time
-    with own_code(type(estimator).__name__, seed):
+    with own_code(name, seed, timeout):
         copy = clone(estimator)
         settings = copy.get_params().items()
         copy.set_params(
             **{k: seed for k, v in settings if k.endswith("random_state") and v is None}
         )
         copy.fit(features, y)
-    return copy
+        sign = direction_of(copy, features)
+    if sign is None:
+        raise InputError(
+            f"Cannot tell whether {name} predicts a risk or a time. It holds an estimator that "
+            "predicts a time, and mixes that with risks or does not pass its predictions on. Use "
+            f"estimators of one kind, or give your class the attribute {MARK}: True if higher "
+            "predictions mean higher hazard, and False if they mean longer survival."
+        )
+    return Fitted(copy, sign, timeout)
 
 
-def predicted_risk(estimator: Any, features: pd.DataFrame) -> Floats:
-    with own_code(type(estimator).__name__, 0):
-        predicted = np.asarray(estimator.predict(features), np.float64)
-    last = estimator
-    while hasattr(last, "best_estimator_") or isinstance(getattr(last, "steps", None), list):
-        last = last.best_estimator_ if hasattr(last, "best_estimator_") else last.steps[-1][1]
-    # scikit-survival marks in this way the few estimators that predict a time, not a risk.
-    return predicted if getattr(last, "_predict_risk_score", True) else -predicted
+def predicted_risk(fitted: Fitted, features: pd.DataFrame) -> Floats:
+    with own_code(type(fitted.estimator).__name__, 0, fitted.timeout):
+        return fitted.sign * np.asarray(fitted.estimator.predict(features), np.float64)
 
 
 @dataclass(frozen=True, eq=False)
 class Learnt:
     """A fitted estimator, and the way from patients to its columns."""
 
-    estimator: Any
+    fitted: Fitted
     features: Callable[[Patients], pd.DataFrame]
 
+    @property
+    def estimator(self) -> Any:
+        return self.fitted.estimator
+
     def risk(self, patients: Patients | Cohort) -> Floats:
-        return predicted_risk(self.estimator, self.features(as_patients(patients)))
+        return predicted_risk(self.fitted, self.features(as_patients(patients)))

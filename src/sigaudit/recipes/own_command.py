@@ -5,13 +5,12 @@ import hashlib
 import io
 import os
 import re
-import signal
 import subprocess
 import tempfile
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import IO, Any, ClassVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -20,12 +19,15 @@ from pydantic import Field, model_validator
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.patients import Expression, Patients
 from sigaudit.cohort.values import parse_number
+from sigaudit.interrupts import postponed
 from sigaudit.kernels.arrays import Floats
 from sigaudit.messages import RebuildError, examples
+from sigaudit.recipes.keeper import PROGRAM, kill_program
 from sigaudit.recipes.learners import new_seed
 from sigaudit.recipes.own_python import OwnRecipe
-from sigaudit.recipes.recipe import Positive
+from sigaudit.recipes.scratch import Scratch, current_scratch, explained_disk_errors, new_scratch
 from sigaudit.recipes.signature import Model, as_patients
+from sigaudit.recipes.time_limit import timed_out
 from sigaudit.recipes.training import Training
 
 # Writing numbers as text is the slow part, so each patient's are written once for a whole audit.
@@ -41,7 +43,6 @@ class Command(OwnRecipe):
 
     name: ClassVar[str] = "command"
     command: tuple[str, ...] = Field(min_length=1, exclude=True)
-    timeout: Positive = 600.0
 
     @model_validator(mode="before")
     @classmethod
@@ -99,41 +100,27 @@ class _Program:
         )
         outcome = zip(self.cohort.time.tolist(), self.cohort.event.tolist(), strict=True)
         training = zip(outcome, self._lines(self.cohort.patients), strict=True)
-        with tempfile.TemporaryDirectory(prefix="sigaudit-") as folder:
-            train, test, scores = (
-                Path(folder, f"{name}.csv") for name in ("train", "test", "scores")
-            )
+        with _private_folder() as (scratch, folder):
+            train, test, scores = (folder / f"{name}.csv" for name in ("train", "test", "scores"))
             with train.open("w", encoding="utf-8") as file:
                 file.write(f"time,event,{names.getvalue()}")
                 file.writelines(f"{time},{event:d}{line}\n" for (time, event), line in training)
             with test.open("w", encoding="utf-8") as file:
                 file.write(names.getvalue())
                 file.writelines(f"{line[1:]}\n" for line in test_lines)
-            self._execute([*self.recipe.command, str(train), str(test), str(scores)])
+            self._execute(scratch, [*self.recipe.command, str(train), str(test), str(scores)])
             return self._read(scores, len(test_lines))
 
-    def _execute(self, command: list[str]) -> None:
+    def _execute(self, scratch: Scratch, command: list[str]) -> None:
         facts = {"SIGAUDIT_SEED": str(self.seed), "SIGAUDIT_COVARIATES": str(self.coding.width)}
         # A file and not a pipe, which a program's own children could hold open after it is stopped.
         with tempfile.TemporaryFile() as output:
             try:
-                process = subprocess.Popen(
-                    command,
-                    stdin=subprocess.DEVNULL,
-                    stdout=output,
-                    stderr=output,
-                    env={**os.environ, **_ONE_THREAD, **facts},
-                    start_new_session=True,
-                )
-            except OSError as error:
-                raise RebuildError(f"Cannot run {command[0]!r}: {error.strerror}.") from None
-            try:
-                status = process.wait(self.recipe.timeout)
+                with _started(scratch, command, facts, output) as process:
+                    status = process.wait(self.recipe.timeout)
                 problem = f"failed with status {status}" if status else None
             except subprocess.TimeoutExpired:
-                problem = f"timed out after {self.recipe.timeout:g} seconds (--set timeout=...)"
-            finally:
-                _stop(process)
+                problem = timed_out(self.recipe.timeout)
             output.seek(max(output.seek(0, os.SEEK_END) - 600, 0))
             said = " ".join(output.read().decode(errors="replace").split())
         if problem:
@@ -162,9 +149,40 @@ def _cells(values: Floats) -> str:
     return "".join(f",{value!r}" for value in values.tolist()).replace("nan", "NA")
 
 
+@contextmanager
+def _private_folder() -> Iterator[tuple[Scratch, Path]]:
+    with ExitStack() as stack:
+        # There is none outside an audit, nor on a cluster's worker.
+        scratch = current_scratch() or stack.enter_context(new_scratch())
+        with explained_disk_errors(), tempfile.TemporaryDirectory(dir=scratch.folder) as folder:
+            yield scratch, Path(folder)
+
+
+@contextmanager
+def _started(
+    scratch: Scratch, command: list[str], facts: dict[str, str], output: IO[bytes]
+) -> Iterator["subprocess.Popen[bytes]"]:
+    with ExitStack() as stack:
+        with postponed():  # Until the program is known to those who must stop it.
+            try:
+                process = subprocess.Popen(
+                    command,
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=output,
+                    env={**os.environ, **_ONE_THREAD, **facts},
+                    start_new_session=True,
+                )
+            except OSError as error:
+                raise RebuildError(f"Cannot run {command[0]!r}: {error.strerror}.") from None
+            stack.callback(_stop, process)
+            stack.enter_context(scratch.noting(PROGRAM, pid=process.pid))
+        yield process
+
+
 def _stop(process: "subprocess.Popen[bytes]") -> None:
-    if hasattr(os, "killpg"):
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.kill()
-    process.wait()
+    with postponed():
+        kill_program(process.pid)
+        # With a limit, since an interrupt inside an earlier wait may have left its lock held.
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(5)

@@ -14,7 +14,7 @@ from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Floats
 from sigaudit.messages import RebuildError
 from sigaudit.recipes.learners import Learnt, fitted_copy, new_seed, own_code
-from sigaudit.recipes.recipe import Recipe
+from sigaudit.recipes.recipe import Positive, Recipe
 from sigaudit.recipes.signature import Model, Signature, as_patients
 from sigaudit.recipes.training import NO_GENES, Training
 
@@ -24,6 +24,7 @@ class OwnRecipe(Recipe):
 
     title: str = "own code"
     sha256: str | None = None  # of its file, so that a rerun notices a change
+    timeout: Positive = 600.0  # seconds, for each call of the code or run of the program
 
     def label(self) -> str:
         return self.title
@@ -47,7 +48,7 @@ class Function(OwnRecipe):
 
     def _build(self, training: Training, rng: np.random.Generator) -> Model:
         seed = new_seed(rng)
-        with own_code(self.title, seed):
+        with own_code(self.title, seed, self.timeout):
             seeded = {"seed": seed} if "seed" in inspect.signature(self.build).parameters else {}
             model = self.build(training.cohort.take(training.shuffled_order(rng)), **seeded)
         if isinstance(model, Signature):
@@ -58,7 +59,7 @@ class Function(OwnRecipe):
                 f"{self.title} must return a function of patients, or an object with "
                 f"risk(patients). It returned {type(model).__name__}."
             )
-        return _Scorer(score, self.title, seed)
+        return _Scorer(score, self.title, seed, self.timeout)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,10 +67,11 @@ class _Scorer:
     score: Callable[[Patients], Any]
     title: str
     seed: int
+    timeout: float
 
     def risk(self, patients: Patients | Cohort) -> Floats:
         patients = as_patients(patients)
-        with own_code(self.title, self.seed):
+        with own_code(self.title, self.seed, self.timeout):
             scores = self.score(patients)
             if isinstance(scores, pd.Series) and set(scores.index) == set(patients.ids):
                 scores = scores[patients.ids]
@@ -102,6 +104,6 @@ class Estimator(OwnRecipe):
 
         cohort = training.cohort.take(training.shuffled_order(rng))
         fitted = fitted_copy(
-            self.estimator, features(cohort.patients), cohort.outcome, new_seed(rng)
+            self.estimator, features(cohort.patients), cohort.outcome, new_seed(rng), self.timeout
         )
         return Learnt(fitted, features)

@@ -114,7 +114,7 @@ class PLS(Recipe):
             features = table.iloc[:, :width]
             fitted = fitted_copy(learner, features, outcome, seed)
             if self.learner == "forest":
-                c = fitted.oob_score_
+                c = fitted.estimator.oob_score_
             else:
                 c = _cross_validated_c(learner, features, outcome, fold, seed)
             if c > best_c or width == coding.width:
