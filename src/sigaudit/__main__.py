@@ -1,5 +1,18 @@
+"""The start of the command. Signals are seen to before the slow imports."""
+
 import sys
 
-from sigaudit.cli.main import main
+from sigaudit.cli.stopping import stop_on_signals, too_late_to_stop
 
-sys.exit(main())
+
+def run() -> int:
+    stop_on_signals()
+    from sigaudit.cli.main import main
+
+    status = main()
+    too_late_to_stop()
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(run())

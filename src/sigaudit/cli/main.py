@@ -1,7 +1,6 @@
 """The `sigaudit` command."""
 
 import logging
-import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -14,12 +13,14 @@ from sigaudit.cli.demo import demo
 from sigaudit.cli.inspect import inspect
 from sigaudit.cli.output import say
 from sigaudit.cli.screen import screen
+from sigaudit.cli.stopping import INTERRUPTED, MESSAGE, stop_on_signals
 from sigaudit.cli.studies import design, reproduce, simulate
 from sigaudit.cli.validate import predict, validate
+from sigaudit.interrupts import never_swallowed
 from sigaudit.messages import InputError
 from sigaudit.version import __version__
 
-BAD_INPUT, INTERRUPTED = 2, 130
+BAD_INPUT = 2
 
 app = App(
     name="sigaudit",
@@ -42,22 +43,23 @@ app.command(demo)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:  # It is the process's own command line, and no call from Python.
+        stop_on_signals()
     notices = logging.getLogger("sigaudit")
     notices.setLevel(logging.INFO)
     notices.handlers = [logging.StreamHandler()]
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: say(f"sigaudit: {message}", sys.stderr)
         try:
-            app(arguments, print_error=False, exit_on_error=False)
+            with never_swallowed():
+                app(arguments, print_error=False, exit_on_error=False)
         except (InputError, CycloptsError) as error:
             say(f"sigaudit: {error}", sys.stderr)
             return BAD_INPUT
-        except BrokenPipeError:  # The reader, such as head, has seen enough.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except MemoryError:
             say("sigaudit: out of memory. Use fewer --jobs, or a larger machine.", sys.stderr)
             return BAD_INPUT
         except KeyboardInterrupt:
-            say("sigaudit: interrupted. Repeat the command to go on from here.", sys.stderr)
+            say(MESSAGE, sys.stderr)
             return INTERRUPTED
     return 0

@@ -1,5 +1,6 @@
 """What the command shows: text that stays text, and progress on standard error."""
 
+import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator
@@ -7,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
+from sigaudit.cli.stopping import too_late_to_stop
 from sigaudit.messages import InputError, printable
 
 if TYPE_CHECKING:
@@ -18,7 +20,10 @@ def say(text: str, stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
     safe = "\n".join(printable(line) for line in text.split("\n"))
     encoding = stream.encoding or "utf-8"
-    print(safe.encode(encoding, "replace").decode(encoding), file=stream, flush=True)
+    try:
+        print(safe.encode(encoding, "replace").decode(encoding), file=stream, flush=True)
+    except BrokenPipeError:  # The reader, such as head, has seen enough. The work goes on.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def show(result: "Result") -> None:
@@ -28,6 +33,7 @@ def show(result: "Result") -> None:
 def show_and_save(result: "Result", out: Path, *, overwrite: bool) -> None:
     try:
         result.save(out, overwrite=overwrite)
+        too_late_to_stop()
     except OSError as error:
         raise InputError(
             f"Cannot write to {str(out)!r}: {error.strerror}. Put that right, and repeat "
