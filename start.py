@@ -25,6 +25,11 @@ TASKS = {
 }
 
 
+def create_environment(folder: Path) -> None:
+    # Links, as `python -m venv` makes: a copy of uv's or Homebrew's Python cannot find its library.
+    venv.create(folder, with_pip=True, symlinks=os.name != "nt")
+
+
 def install(extras: str) -> None:
     requirements = b"".join(
         (ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")
@@ -35,7 +40,7 @@ def install(extras: str) -> None:
     if stamp.exists():
         return
     print(f"Installing sigaudit[{extras}] in {ENVIRONMENT} ...", flush=True)
-    venv.create(ENVIRONMENT, with_pip=True)
+    create_environment(ENVIRONMENT)
     run(["pip", "install", "--quiet", "-c", "constraints.txt", "-e", f".[{extras}]"], ROOT)
     stamp.touch()
 
@@ -53,7 +58,7 @@ def check_installs() -> None:
         def there(*arguments: str) -> None:
             run(list(arguments), folder, folder / "environment")
 
-        venv.create(folder / "environment", with_pip=True)
+        create_environment(folder / "environment")
         there("pip", "wheel", "--quiet", "--no-deps", str(ROOT))
         (wheel,) = folder.glob("*.whl")
         for number, source in enumerate((str(wheel), f"git+{ROOT.as_uri()}")):

@@ -1,6 +1,7 @@
 """`--recipe`: a built-in recipe, or the user's own code. Only here is a name turned into code."""
 
 import hashlib
+import os
 import runpy
 import shlex
 import sys
@@ -13,6 +14,8 @@ from sigaudit.recipes.learners import own_code
 from sigaudit.recipes.own_python import OwnRecipe
 from sigaudit.recipes.table import named_recipe, parse_settings
 from sigaudit.storage import read_bytes
+
+_ON_WINDOWS = os.name == "nt"
 
 
 def recipes_from(texts: Sequence[str], pairs: Sequence[str]) -> list[Recipe]:
@@ -39,7 +42,7 @@ def one_recipe(texts: Sequence[str], pairs: Sequence[str]) -> Recipe:
 def _recipe(text: str) -> Recipe:
     if text.startswith("command:"):
         try:
-            words = shlex.split(text.removeprefix("command:"))
+            words = _words(text.removeprefix("command:"))
         except ValueError as error:
             raise InputError(f"Cannot read the command in --recipe: {error}.") from None
         return Command(command=tuple(words))
@@ -50,6 +53,15 @@ def _recipe(text: str) -> Recipe:
     if text.endswith(".py"):
         raise InputError(f"Say which function or estimator to use, as in {text}:build.")
     return _from_python(Path(file), name) if file.endswith(".py") else named_recipe(text)
+
+
+def _words(command: str) -> list[str]:
+    """Quotes group words. On Windows a backslash is part of a path, and escapes nothing."""
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if _ON_WINDOWS:
+        lexer.escape = ""
+    return list(lexer)
 
 
 def _from_python(path: Path, name: str) -> Recipe:
