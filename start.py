@@ -18,9 +18,10 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAM = "Scripts/python.exe" if os.name == "nt" else "bin/python"
 OLDEST_PYTHON = (3, 11)
+IN_PARALLEL = ("--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile")
 TASKS = {
     "demo": ("demo", [["sigaudit", "demo"]]),
-    "test": ("anndata,cluster,demo,forest,r,test", [["pytest"]]),
+    "test": ("anndata,cluster,demo,forest,r,test", [["pytest", *IN_PARALLEL]]),
     "lint": ("lint", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]),
 }
 

@@ -35,7 +35,10 @@ def running(
     runner = Runner(seed, jobs, progress, any(recipe.needs_processes for recipe in recipes))
     for cohort in (part for part in depends_on if isinstance(part, Cohort)):
         size = cohort.patients.table.matrix.nbytes
-        if copies := max((recipe.matrix_copies for recipe in recipes), default=0):
+        copies = max((recipe.matrix_copies for recipe in recipes), default=0)
+        if cohort.outcome.group is not None:  # Each rebuild centres a copy within the groups.
+            copies += 1
+        if copies:
             room = int((_SPARE_MATRICES * size + _SPARE_BYTES) / (copies * size))
             runner = replace(runner, jobs=max(min(runner.workers, room), 1))
     kept = (
