@@ -10,7 +10,7 @@ import sigaudit as sa
 SOURCE = Path(sa.__file__).parent
 LAYERS = [
     *("__main__", "__init__", "cli", "api", "report", "studies", "audits", "runner", "recipes"),
-    *("readers", "sampling", "stats", "cohort", "kernels"),
+    *("readers", "sampling", "stats", "cohort", "kernels", "results"),
     *("storage", "rounding", "messages", "version", "interrupts"),
 ]
 
@@ -44,7 +44,16 @@ def test_kernels_see_no_pandas_and_the_runner_and_report_no_statistics():
     assert not any(name.startswith("pandas") for name in layer_imports("kernels"))
     for layer in ("runner", "report"):
         own = {name.split(".")[1] for name in layer_imports(layer) if name.startswith("sigaudit.")}
-        assert own <= {layer, "interrupts", "messages", "version"}
+        assert own <= {layer, "results", "interrupts", "messages", "version"}
+
+
+def test_the_result_models_need_only_pydantic_and_the_messages():
+    for name in layer_imports("results"):
+        package = name.split(".")[0]
+        if package == "sigaudit":
+            assert name.split(".")[1] in ("results", "messages")
+        else:
+            assert package == "pydantic" or package in sys.stdlib_module_names
 
 
 def test_the_command_starts_without_the_heavy_libraries():
@@ -54,7 +63,7 @@ from sigaudit.cli.main import app, main
 for name in "audit compare screen validate predict simulate design reproduce inspect".split():
     assert main([name, "--help"]) == 0 and main([name, "--nonsense"]) == 2
 assert main(["audit", "a.csv", "b.csv", "--out", "c"]) == 2
-print({"numpy", "numba", "scipy", "pandas", "matplotlib"} & set(sys.modules))
+print({"numpy", "numba", "scipy", "pandas", "matplotlib", "sigaudit.results"} & set(sys.modules))
 """
     assert run_python(code).endswith("set()")
 

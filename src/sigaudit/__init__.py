@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from sigaudit.api.compare import compare
     from sigaudit.api.inspect import inspect
     from sigaudit.api.predict import predict
-    from sigaudit.api.result import AuditResult, Comparison, load_result
+    from sigaudit.api.result_kinds import AuditResult, Comparison, load_result
     from sigaudit.api.screen import screen, screen_report
     from sigaudit.api.simulate import simulate
     from sigaudit.api.studies import design, reproduce
@@ -69,7 +69,7 @@ _HOMES = {
     "api.compare": ("compare",),
     "api.inspect": ("inspect",),
     "api.predict": ("predict",),
-    "api.result": ("AuditResult", "Comparison", "load_result"),
+    "api.result_kinds": ("AuditResult", "Comparison", "load_result"),
     "api.screen": ("screen", "screen_report"),
     "api.simulate": ("simulate",),
     "api.studies": ("design", "reproduce"),

@@ -10,7 +10,7 @@ import numpy as np
 from sigaudit.api.frozen import as_frozen
 from sigaudit.api.plans import analysed, make_plan
 from sigaudit.api.record import audit_record
-from sigaudit.api.result import AuditResult
+from sigaudit.api.result_kinds import AuditResult
 from sigaudit.api.running import running
 from sigaudit.api.settings import AuditSettings
 from sigaudit.api.study import Study, checksum, load_study, study_cohort, versions
@@ -128,8 +128,9 @@ def _audit(
     if "genes" not in linear:
         return AuditResult(record, None, study)
     estimates = {
-        str(role): {key: record["concordance"][role][key] for key in Estimate.model_fields}
-        for role in linear
+        str(role): concordance.model_dump(include=set(Estimate.model_fields))
+        for role, concordance in record.concordance
+        if role in linear
     }
     origin = origin_of(plan.cohort, estimates)
     patients = training_patients_of(plan.cohort, linear["genes"].genes)

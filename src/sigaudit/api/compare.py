@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sigaudit.api.plans import analysed, make_plan
 from sigaudit.api.record import comparison_record
-from sigaudit.api.result import Comparison
+from sigaudit.api.result_kinds import Comparison
 from sigaudit.api.running import running
 from sigaudit.api.settings import AuditSettings
 from sigaudit.audits import stages

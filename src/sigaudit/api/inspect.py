@@ -7,17 +7,18 @@ from typing import Any
 import numpy as np
 
 from sigaudit.api.record import cohort_summary, log_summary, record
-from sigaudit.api.result import Result
+from sigaudit.api.result_kinds import Inspection
 from sigaudit.audits.plan import Summary
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.cohort.status import event_meanings
 from sigaudit.messages import InputError
 from sigaudit.readers.files import Reading, read
 from sigaudit.readers.guesses import likely_outcomes
+from sigaudit.results.inspect import InspectRecord
 from sigaudit.stats.curves import survival_curve
 
 
-def inspect(expression: object, clinical: object = None, **options: Any) -> Result:
+def inspect(expression: object, clinical: object = None, **options: Any) -> Inspection:
     """Read the files as `read_cohort` does, and say what came of it and what to run next.
 
     Without `time` and `event`, it lists the columns that look like them.
@@ -47,7 +48,7 @@ def inspect(expression: object, clinical: object = None, **options: Any) -> Resu
     files = [source for source in (expression, clinical) if source is not None]
     runnable = outcome is not None and all(isinstance(source, str | Path) for source in files)
     found["command"] = _command(files, options | (outcome or {})) if runnable else None
-    return Result(record("inspect", {}, found, []))
+    return Inspection(record(InspectRecord, {}, found, []))
 
 
 def _counted(reading: Reading, options: dict[str, str]) -> Summary:

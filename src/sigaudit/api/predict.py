@@ -9,10 +9,9 @@ from pydantic import Field
 
 from sigaudit.api.frozen import as_frozen
 from sigaudit.api.record import log_summary, record
-from sigaudit.api.result import Prediction
+from sigaudit.api.result_kinds import Prediction
 from sigaudit.api.settings import Time
 from sigaudit.audits.formula import formulas_of
-from sigaudit.audits.plan import Role
 from sigaudit.audits.validation.carrying import Transferring, leading_role
 from sigaudit.audits.validation.prediction import Predicted, predict_patients
 from sigaudit.audits.validation.time_units import conversion, typical_event_time
@@ -24,6 +23,8 @@ from sigaudit.kernels.arrays import Floats
 from sigaudit.messages import InputError
 from sigaudit.readers.gene_sets import GeneSet
 from sigaudit.recipes.signature import Signature, as_patients
+from sigaudit.results.by_model import Role
+from sigaudit.results.predict import PredictRecord
 from sigaudit.storage import Listed, validated
 
 
@@ -90,7 +91,7 @@ def predict(
         "formulas": formulas_of(models, times, factor),
         "patients": {"patient": people.ids, **_columns(predicted, leading, times)},
     }
-    return Prediction(record("predict", settings.model_dump(), found, []))
+    return Prediction(record(PredictRecord, settings.model_dump(), found, []))
 
 
 def _prefixes(predicted: Predicted) -> dict[Role, str]:

@@ -1,10 +1,9 @@
 """The content of `results.json` (docs/outputs.md)."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import accumulate
-from typing import Any
+from typing import TypeVar, get_args
 
 import numpy as np
 import pandas as pd
@@ -14,16 +13,22 @@ from sigaudit.audits.clinical import clinical_summary
 from sigaudit.audits.formula import formulas_of
 from sigaudit.audits.gene_effects import gene_effects
 from sigaudit.audits.performance import Performance
-from sigaudit.audits.plan import ROLES, Plan, Role, Summary
+from sigaudit.audits.plan import Plan, Summary
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.patients import Patients
 from sigaudit.cohort.provenance import Note
 from sigaudit.recipes.best_of import Won
 from sigaudit.recipes.signature import Model, Signature
 from sigaudit.recipes.within_groups import WithinGroups
+from sigaudit.results.audit import AuditRecord
+from sigaudit.results.by_model import ROLES, Role
+from sigaudit.results.compare import CompareRecord
+from sigaudit.results.record import Record
 from sigaudit.runner.runner import Runner
 from sigaudit.storage import RESULTS_FORMAT
 from sigaudit.version import __version__
+
+RecordT = TypeVar("RecordT", bound=Record)
 
 _OWN_EFFECT = {
     "hazard_ratio": "marginal_hazard_ratio",
@@ -38,7 +43,7 @@ def audit_record(
     performance: Performance,
     linear: dict[Role, Signature],
     answers: Summary,
-) -> Summary:
+) -> AuditRecord:
     """`linear` has the final models that are signatures, recalibrated."""
     recipe, models, rho2 = performance.plan.recipe, performance.models, performance.rho2_summary()
     asked = {
@@ -61,31 +66,33 @@ def audit_record(
         },
         "formulas": formulas,
     }
-    return _record("audit", cohort, asked, [performance.plan], found)
+    return _record(AuditRecord, cohort, asked, [performance.plan], found)
 
 
 def comparison_record(
     cohort: Cohort, settings: AuditSettings, plans: list[Plan], answers: Summary
-) -> Summary:
+) -> CompareRecord:
     return _record(
-        "compare", cohort, settings.model_dump(include={"effort", "seed"}), plans, answers
+        CompareRecord, cohort, settings.model_dump(include={"effort", "seed"}), plans, answers
     )
 
 
 def _record(
-    kind: str, cohort: Cohort, asked: Summary, plans: list[Plan], found: Summary
-) -> Summary:
+    model: type[RecordT], cohort: Cohort, asked: Summary, plans: list[Plan], found: Summary
+) -> RecordT:
     settings = {**asked, "trials": asdict(plans[0].effort)}
     found = {"cohort": cohort_summary(cohort), **found}
-    return record(kind, settings, found, [plan.runner for plan in plans])
+    return record(model, settings, found, [plan.runner for plan in plans])
 
 
-def record(kind: str, settings: Summary, found: Summary, runners: Sequence[Runner]) -> Summary:
+def record(
+    model: type[RecordT], settings: Summary, found: Summary, runners: Sequence[Runner]
+) -> RecordT:
     """What every kind of result has, around what this one found."""
+    (kind,) = get_args(model.model_fields["kind"].annotation)
     failures = [asdict(failure) for runner in runners for failure in runner.failures]
     head = {"format": RESULTS_FORMAT, "kind": kind, "sigaudit": __version__, "settings": settings}
-    plain: Summary = _plain({**head, **found, "failures": failures})
-    return plain
+    return model.model_validate({**head, **found, "failures": failures})
 
 
 def cohort_summary(cohort: Cohort) -> Summary:
@@ -147,16 +154,3 @@ def _signature(model: Signature, effects: pd.DataFrame, formula: Summary) -> Sum
         "unbounded": model.is_unbounded,
         "details": model.details,
     }
-
-
-def _plain(value: object) -> Any:
-    """As strict JSON would give it back: lists, built-in numbers, and None for NaN."""
-    if isinstance(value, np.ndarray) and value.dtype.kind == "f":
-        return np.where(np.isfinite(value), value, np.array(None)).tolist()
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value

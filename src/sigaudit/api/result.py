@@ -2,34 +2,62 @@
 
 import copy
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
 from sigaudit.api.folder import replaced_files
-from sigaudit.api.study import Study
-from sigaudit.messages import InputError
-from sigaudit.recipes.signature_file import Signatures
 from sigaudit.report.audit.content import PRIVATE_FILE
-from sigaudit.report.kinds import KINDS, part, summary_text
-from sigaudit.storage import RESULTS_FORMAT, read_json, write_whole
+from sigaudit.report.kinds import part, summary_text
+from sigaudit.results.record import FailedTrial, Record
+from sigaudit.storage import write_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+ValueT = TypeVar("ValueT")
+
+
+class FromRecord(Generic[ValueT]):
+    """An attribute of a result that gives its record's field of the same name.
+
+    Declaring each one, where `__getattr__` would be shorter, shows it to type checkers and editors.
+    """
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    @overload
+    def __get__(self, result: None, owner: type) -> Self: ...
+
+    @overload
+    def __get__(self, result: "Result", owner: type) -> ValueT: ...
+
+    def __get__(self, result: "Result | None", owner: type) -> object:
+        return self if result is None else getattr(result.record, self._name)
+
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    """Print it to read the summary. In a notebook it shows its report."""
+    """Print it to read the summary. In a notebook it shows its report.
 
-    _numbers: dict[str, Any]
+    Its attributes follow the paths of `results.json`, as in `result.signal.verdict`. `record` has
+    every one of those fields, even where the result uses the name for something else.
+    """
+
+    record: Record
+    # A file of an older format is given back as it was, without the fields that `record` gained.
+    _as_stored: dict[str, Any] | None = field(default=None, kw_only=True)
+
+    format = FromRecord[int]()
+    kind = FromRecord[str]()
+    sigaudit = FromRecord[str]()
+    failures = FromRecord[tuple[FailedTrial, ...]]()
 
     def to_dict(self) -> dict[str, Any]:
         """Exactly the content of `results.json`."""
-        return copy.deepcopy(self._numbers)
+        return self.record.to_dict() if self._as_stored is None else copy.deepcopy(self._as_stored)
 
     def to_html(self) -> str:
         return self._report_files()["report.html"]
@@ -39,19 +67,21 @@ class Result:
         from sigaudit.report.page import drawings
         from sigaudit.report.style import to_figure
 
-        return {name: to_figure(name, draw) for name, draw in drawings(self._numbers).items()}
+        return {
+            name: to_figure(name, draw) for name, draw in drawings(self.record.to_dict()).items()
+        }
 
     def summary(self, width: int = 88) -> str:
-        return summary_text(self._numbers, width)
+        return summary_text(self.record.to_dict(), width)
 
     def save(self, folder: str | Path, *, overwrite: bool = False) -> Path:
         """Write the report, the results and all that goes with them. Returns the folder."""
         folder = Path(folder)
-        kind, files = self._numbers["kind"], self._other_files(folder)
+        kind, files = self.kind, self._other_files(folder)
         # A result opened from a file could not write its models or its data back.
         kept = () if files else getattr(part(kind), "OTHER_FILES", ())
         files |= self._report_files()
-        files["results.json"] = json.dumps(self._numbers, indent=1, allow_nan=False) + "\n"
+        files["results.json"] = json.dumps(self.to_dict(), indent=1, allow_nan=False) + "\n"
         replaced = replaced_files(folder, kind, overwrite=overwrite)
         stale = [name for name in replaced if name not in kept]
         write_whole(folder, files, overwrite=overwrite, stale=stale, private=[PRIVATE_FILE])
@@ -72,61 +102,4 @@ class Result:
     def _report_files(self) -> dict[str, str]:
         from sigaudit.report.page import report_files  # Matplotlib is slow to import.
 
-        return report_files(self._numbers)
-
-
-@dataclass(frozen=True, repr=False)
-class Comparison(Result):
-    """What `compare` found."""
-
-
-@dataclass(frozen=True, repr=False)
-class ScreenResult(Result):
-    """What `screen_report` found."""
-
-    @property
-    def genes(self) -> pd.DataFrame:
-        """The table of `screen`, strongest first, with SAM's scores and q-values."""
-        return pd.DataFrame(self._numbers["genes"]).set_index("gene")
-
-
-@dataclass(frozen=True, repr=False)
-class Prediction(Result):
-    """What `predict` found."""
-
-    @property
-    def patients(self) -> pd.DataFrame:
-        """A row for each patient, as in `predictions.csv`."""
-        return pd.DataFrame(self._numbers["patients"]).set_index("patient")
-
-
-@dataclass(frozen=True, repr=False)
-class AuditResult(Result):
-    """What `audit` found. `signature` holds the final models, where they are linear."""
-
-    signature: Signatures | None = None
-    _study: Study | None = None
-
-    def _other_files(self, folder: Path) -> dict[str, str]:
-        if self._study is None:
-            return {}
-        files = {"study.toml": self._study.to_toml(folder)}
-        if self.signature is not None:
-            files |= self.signature.files("signature.json")
-        return files
-
-
-def load_result(path: str | Path) -> Result:
-    """Open a `results.json`, or the one in an output folder."""
-    path = Path(path)
-    numbers = read_json(path / "results.json" if path.is_dir() else path, RESULTS_FORMAT)
-    kinds = {
-        "audit": AuditResult,
-        "compare": Comparison,
-        "screen": ScreenResult,
-        "predict": Prediction,
-    }
-    if numbers.get("kind") not in KINDS:
-        raise InputError(f"{str(path)!r} does not hold results that this version can open.")
-    result: Result = kinds.get(numbers["kind"], Result)(numbers)
-    return result
+        return report_files(self.record.to_dict())

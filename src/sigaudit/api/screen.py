@@ -8,13 +8,14 @@ from pydantic import Field
 
 from sigaudit.api.plans import analysed
 from sigaudit.api.record import cohort_summary, record
-from sigaudit.api.result import ScreenResult
+from sigaudit.api.result_kinds import ScreenResult
 from sigaudit.api.settings import Seed
 from sigaudit.audits.gene_effects import Correction, gene_effects
 from sigaudit.audits.screen import screen_genes
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Ties
 from sigaudit.messages import InputError
+from sigaudit.results.screen import ScreenRecord
 from sigaudit.runner.runner import Progress, Runner, single_threaded
 from sigaudit.storage import Settings, validated
 
@@ -71,4 +72,4 @@ def screen_report(
     with single_threaded():
         found = screen_genes(training, ties, correction, settings.permutations, runner)
     found = {"cohort": cohort_summary(cohort), **found}
-    return ScreenResult(record("screen", settings.model_dump(), found, [runner]))
+    return ScreenResult(record(ScreenRecord, settings.model_dump(), found, [runner]))

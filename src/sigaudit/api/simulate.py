@@ -11,12 +11,13 @@ import pandas as pd
 from pydantic import Field
 
 from sigaudit.api.record import record
-from sigaudit.api.result import Result
+from sigaudit.api.result_kinds import SimulationTruth
 from sigaudit.api.settings import Seed
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.patients import Patients
 from sigaudit.recipes.signature import as_patients
 from sigaudit.report.tables import inert
+from sigaudit.results.simulate import SimulateRecord
 from sigaudit.runner.runner import single_threaded
 from sigaudit.sampling.assumptions import Assumptions
 from sigaudit.storage import Settings
@@ -30,7 +31,7 @@ class SimulationSettings(Settings):
 
 
 @dataclass(frozen=True, repr=False)
-class Simulation(Result):
+class Simulation(SimulationTruth):
     """A simulated cohort. Saving it writes the two files that the other commands read."""
 
     _tables: simulation.Tables
@@ -98,4 +99,4 @@ def simulate(
         "genes": {name: column.to_numpy() for name, column in tables.genes.reset_index().items()},
         "patients": {name: c.to_numpy() for name, c in tables.log_hazard.reset_index().items()},
     }
-    return Simulation(record("simulate", asked, found, []), tables)
+    return Simulation(record(SimulateRecord, asked, found, []), tables)

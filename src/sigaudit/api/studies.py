@@ -10,13 +10,17 @@ import numpy as np
 
 from sigaudit.api.plans import analysed
 from sigaudit.api.record import cohort_summary, record
-from sigaudit.api.result import Result
+from sigaudit.api.result_kinds import OptimismStudy, Reanalysis, SelectionStudy, StudyPlan
 from sigaudit.api.running import running
 from sigaudit.api.settings import Seed
 from sigaudit.audits.plan import Summary
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
 from sigaudit.recipes import ScreenLasso, Supergenes, as_recipe
+from sigaudit.results.design import DesignRecord
+from sigaudit.results.optimism import OptimismRecord
+from sigaudit.results.reanalysis import ReanalysisRecord
+from sigaudit.results.selection import SelectionRecord
 from sigaudit.runner.runner import Progress, Runner
 from sigaudit.storage import Settings, validated
 from sigaudit.studies import reanalysis
@@ -50,7 +54,7 @@ def design(
     scheduler: object = None,
     checkpoint: str | Path | None = None,
     **settings: Any,
-) -> Result:
+) -> StudyPlan:
     """What would a study of each size find, in a population like `pilot` or as `settings` say?
 
     `target`, such as {"power": 0.8} or {"c": 0.65}, asks for the size that reaches it. `total` asks
@@ -64,7 +68,7 @@ def design(
     with running(*how, depends_on=["design", run, given, built, pilot]) as runner:
         asked, found = plan_study(given, pilot and pilot.training(), built, run.effort, runner)
     found["cohort"] = pilot and cohort_summary(pilot)
-    return Result(record("design", asked | run.model_dump(), found, [runner]))
+    return StudyPlan(record(DesignRecord, asked | run.model_dump(), found, [runner]))
 
 
 def reproduce(
@@ -79,7 +83,7 @@ def reproduce(
     scheduler: object = None,
     checkpoint: str | Path | None = None,
     **settings: Any,
-) -> Result:
+) -> OptimismStudy | SelectionStudy | Reanalysis:
     """Run the published study "optimism", "selection" or "fragility", with any `settings` changed.
 
     Only "fragility" takes a `cohort`, which needs a split, and a `recipe`. See docs/simulation.md.
@@ -97,8 +101,12 @@ def reproduce(
             asked, found = _SIMULATED[study](settings, run.effort, runner)
         else:
             asked, found = _reanalysis(cohort, recipe, settings, run.effort, runner)
-    kind = "reanalysis" if study == "fragility" else study
-    return Result(record(kind, asked | run.model_dump(), found, [runner]))
+    asked |= run.model_dump()
+    if study == "optimism":
+        return OptimismStudy(record(OptimismRecord, asked, found, [runner]))
+    if study == "selection":
+        return SelectionStudy(record(SelectionRecord, asked, found, [runner]))
+    return Reanalysis(record(ReanalysisRecord, asked, found, [runner]))
 
 
 def _without_covariates(cohort: Cohort) -> Cohort:

@@ -8,7 +8,7 @@ import numpy as np
 from sigaudit.api.frozen import as_frozen
 from sigaudit.api.plans import analysed
 from sigaudit.api.record import cohort_summary, record
-from sigaudit.api.result import Result
+from sigaudit.api.result_kinds import Validation
 from sigaudit.api.settings import Seed, Time
 from sigaudit.audits.formula import formulas_of
 from sigaudit.audits.validation import cohorts as validation
@@ -19,6 +19,7 @@ from sigaudit.cohort.provenance import Note
 from sigaudit.messages import InputError, counted
 from sigaudit.readers.gene_sets import as_gene_set
 from sigaudit.recipes.signature_file import Signatures
+from sigaudit.results.validate import ValidateRecord
 from sigaudit.runner.runner import Progress, Runner, single_threaded
 from sigaudit.storage import validated
 
@@ -41,7 +42,7 @@ def validate(
     seed: int = 0,
     jobs: int | None = None,
     progress: Callable[[Progress], None] | None = None,
-) -> Result:
+) -> Validation:
     """Score new patients with weights, direction and cut-point locked (docs/validation.md).
 
     `signature` is a signature or its file; or a gene list, GMT file or table of coefficients, in a
@@ -102,7 +103,7 @@ def validate(
         else {**totals, "genes": min(one["cohort"]["genes"] for one in results)},
         "cohorts": results,
     }
-    return Result(record("validate", settings.model_dump(), found, [runner]))
+    return Validation(record(ValidateRecord, settings.model_dump(), found, [runner]))
 
 
 def _named(

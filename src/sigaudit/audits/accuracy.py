@@ -6,9 +6,10 @@ The chances are recalibrated as those of the final models are.
 import numpy as np
 
 from sigaudit.audits.performance import Performance
-from sigaudit.audits.plan import ROLES, Role, Summary
+from sigaudit.audits.plan import Summary
 from sigaudit.audits.recalibration import Recalibration
 from sigaudit.kernels.arrays import Flags, Floats
+from sigaudit.results.by_model import ROLES, Role
 from sigaudit.stats.accuracy import ordered_pairs
 from sigaudit.stats.calibration import calibration_points
 from sigaudit.stats.censoring import Horizon

@@ -8,10 +8,11 @@ import numpy as np
 
 from sigaudit.audits import stages
 from sigaudit.audits.performance import Performance
-from sigaudit.audits.plan import Role, Summary, gene_count
+from sigaudit.audits.plan import Summary, gene_count
 from sigaudit.audits.verdicts import too_many_failures, winner_sentence
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.recipes.best_of import BestOf
+from sigaudit.results.by_model import Role
 from sigaudit.runner.runner import Results
 from sigaudit.stats.concordance import Concordance, pooled_c
 from sigaudit.stats.intervals import Interval, cross_validation_interval

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from sigaudit.audits.plan import Role
 from sigaudit.audits.scoring import standardised
 from sigaudit.cohort.outcome import Outcome, Ties
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Floats
 from sigaudit.kernels.cox import UNBOUNDED
 from sigaudit.recipes.signature import Model, Signature, risk_of
+from sigaudit.results.by_model import Role
 from sigaudit.stats.cox import maximise
 from sigaudit.stats.rho2 import rho2
 

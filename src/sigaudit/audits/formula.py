@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from sigaudit.audits.plan import ROLES, Role, Summary
+from sigaudit.audits.plan import Summary
 from sigaudit.kernels.arrays import Floats
 from sigaudit.recipes.baseline import Baseline
 from sigaudit.recipes.signature import Signature
+from sigaudit.results.by_model import ROLES, Role
 
 MOST_PRINTED_GENES = 200
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from sigaudit.audits import stages
 from sigaudit.audits.performance import Performance, concordances
-from sigaudit.audits.plan import Role, Summary, build_models
+from sigaudit.audits.plan import Summary, build_models
+from sigaudit.results.by_model import Role
 from sigaudit.runner.runner import Key
 from sigaudit.sampling.folds import hold_out
 from sigaudit.stats.concordance import Concordance, pooled_c

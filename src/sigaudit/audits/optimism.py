@@ -5,10 +5,11 @@ import numpy as np
 from sigaudit.audits import stages
 from sigaudit.audits.explained import block_scores, honest_rho2
 from sigaudit.audits.performance import Performance, concordances
-from sigaudit.audits.plan import Models, Role, Summary
+from sigaudit.audits.plan import Models, Summary
 from sigaudit.audits.verdicts import optimism_sentence, too_many_failures
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.recipes.signature import Signature, risk_of
+from sigaudit.results.by_model import Role
 from sigaudit.runner.runner import Key
 from sigaudit.sampling.folds import hold_out, stratified_folds
 from sigaudit.sampling.shuffles import shuffle_given

@@ -9,16 +9,7 @@ import numpy as np
 
 from sigaudit.audits import stages
 from sigaudit.audits.explained import apparent_rho2, block_scores, honest_rho2
-from sigaudit.audits.plan import (
-    ROLES,
-    Models,
-    Plan,
-    Role,
-    Summary,
-    build_models,
-    gene_count,
-    joint_model,
-)
+from sigaudit.audits.plan import Models, Plan, Summary, build_models, gene_count, joint_model
 from sigaudit.audits.scoring import high_risk_among
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Outcome
@@ -26,6 +17,7 @@ from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.recipes.publishing import without_single_patients
 from sigaudit.recipes.recipe import Recipe
 from sigaudit.recipes.signature import Signature, risk_of
+from sigaudit.results.by_model import ROLES, Role
 from sigaudit.runner.runner import Key, Results
 from sigaudit.runner.stage import Stage
 from sigaudit.sampling.folds import hold_out, stratified_folds

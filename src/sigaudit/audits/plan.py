@@ -2,18 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.recipes.recipe import Recipe, Seed
 from sigaudit.recipes.signature import Model, Signature
 from sigaudit.recipes.training import clinical_model
+from sigaudit.results.by_model import Role
 from sigaudit.runner.runner import Runner
 
 Summary: TypeAlias = dict[str, Any]
-Role: TypeAlias = Literal["genes", "clinical", "combined"]
 Models: TypeAlias = dict[Role, Model]
-ROLES: tuple[Role, ...] = ("genes", "clinical", "combined")
 MODEL_NAMES: dict[Role, str] = {
     "genes": "the genes alone",
     "clinical": "the clinical model",

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from sigaudit.audits.performance import Performance
-from sigaudit.audits.plan import Role
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.kernels.cox import FINITE
 from sigaudit.recipes.baseline import Baselines, estimate_baselines, survival_from
 from sigaudit.recipes.signature import Signature
+from sigaudit.results.by_model import Role
 from sigaudit.stats.cox import maximise, standard_errors
 from sigaudit.stats.intervals import Interval, normal_interval
 

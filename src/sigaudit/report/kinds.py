@@ -7,7 +7,6 @@ Any `page_values` are for its template.
 from importlib import import_module
 from types import ModuleType
 
-from sigaudit.report.format1 import as_current_format
 from sigaudit.report.names import Numbers
 from sigaudit.report.text import cautions, paragraph
 
@@ -43,7 +42,7 @@ def file_names(kind: str) -> tuple[str, ...]:
 
 
 def summary_text(results: Numbers, width: int = 88) -> str:
-    content, results = part(results["kind"]), as_current_format(results)
+    content = part(results["kind"])
     log = (results.get("cohort") or {}).get("log", [])
     if results["kind"] == "inspect":  # It shows the exclusions as a flow.
         flow = {step["text"] for step in results["cohort"]["flow"]}

@@ -4,7 +4,6 @@ import jinja2
 
 from sigaudit import messages
 from sigaudit.report import names, text
-from sigaudit.report.format1 import as_current_format
 from sigaudit.report.kinds import part
 from sigaudit.report.names import Numbers
 from sigaudit.report.style import Drawings, to_svg
@@ -13,11 +12,11 @@ from sigaudit.report.tables import to_csv
 
 def drawings(results: Numbers) -> Drawings:
     kind = results["kind"]
-    return part(kind, "figures").figures(as_current_format(results)) if part(kind).FIGURES else {}
+    return part(kind, "figures").figures(results) if part(kind).FIGURES else {}
 
 
 def report_files(results: Numbers) -> dict[str, str]:
-    kind, results = results["kind"], as_current_format(results)
+    kind = results["kind"]
     figures = {name: to_svg(name, draw) for name, draw in drawings(results).items()}
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("sigaudit.report"),

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from sigaudit.audits.plan import ROLES, Role, Summary
+from sigaudit.audits.plan import Summary
 from sigaudit.audits.validation.covariates import strange_values
 from sigaudit.audits.validation.transfer import Transfer, transfer
 from sigaudit.cohort.patients import Patients
@@ -14,6 +14,7 @@ from sigaudit.kernels.arrays import Flags
 from sigaudit.messages import InputError, examples
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
+from sigaudit.results.by_model import ROLES, Role
 from sigaudit.storage import Settings
 
 _NOT_RECALIBRATED = (

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit, logit
 
-from sigaudit.audits.plan import ROLES, Role, Summary
+from sigaudit.audits.plan import Summary
 from sigaudit.audits.validation.carrying import (
     Transferring,
     filled_in,
@@ -25,6 +25,7 @@ from sigaudit.messages import InputError
 from sigaudit.readers.gene_sets import GeneSet
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
+from sigaudit.results.by_model import ROLES, Role
 from sigaudit.runner.runner import Runner
 from sigaudit.stats.accuracy import checked_horizon, usual_time
 from sigaudit.stats.intervals import Interval

@@ -6,13 +6,14 @@ import numpy as np
 
 from sigaudit.audits.added_value import adjusted_z
 from sigaudit.audits.hazard_ratio import log_ratio
-from sigaudit.audits.plan import ROLES, Role, Summary
+from sigaudit.audits.plan import Summary
 from sigaudit.audits.risk_groups import group_curves
 from sigaudit.cohort.coding import learn_coding
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.recipes.baseline import estimate_baselines, survival_from
 from sigaudit.recipes.signature import Signature
+from sigaudit.results.by_model import ROLES, Role
 from sigaudit.stats.accuracy import brier_score, event_share, net_benefit, time_auc
 from sigaudit.stats.calibration import calibration_points, slope, time_trend_z
 from sigaudit.stats.censoring import Horizon

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from sigaudit.audits.plan import MODEL_NAMES, Role, Summary
+from sigaudit.audits.plan import MODEL_NAMES, Summary
 from sigaudit.audits.validation.carrying import Transferring, moved_models, usable_models
 from sigaudit.audits.validation.scale import off_the_scale, spread_unlike_training
 from sigaudit.cohort.groups import FEWEST_TO_COMPARE
@@ -13,6 +13,7 @@ from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.messages import InputError, counted, examples
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
+from sigaudit.results.by_model import Role
 
 
 @dataclass

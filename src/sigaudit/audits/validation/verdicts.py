@@ -3,9 +3,10 @@
 import math
 from typing import NamedTuple
 
-from sigaudit.audits.plan import MODEL_NAMES, Role, Summary
+from sigaudit.audits.plan import MODEL_NAMES, Summary
 from sigaudit.audits.verdicts import Verdict
 from sigaudit.messages import p_value
+from sigaudit.results.by_model import Role
 from sigaudit.stats.permutation import ALPHA
 
 USEFUL_C, USEFUL_GAIN = 0.60, 0.02

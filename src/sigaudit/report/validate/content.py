@@ -78,6 +78,7 @@ def _answers(results: Numbers) -> list[Numbers]:
             "sentence": results["findings"][name],
         }
         for name, verdict in results["verdicts"].items()
+        if results["findings"][name] is not None
     ]
 
 
