@@ -67,12 +67,10 @@ class Result:
         from sigaudit.report.page import drawings
         from sigaudit.report.style import to_figure
 
-        return {
-            name: to_figure(name, draw) for name, draw in drawings(self.record.to_dict()).items()
-        }
+        return {name: to_figure(name, draw) for name, draw in drawings(self.record).items()}
 
     def summary(self, width: int = 88) -> str:
-        return summary_text(self.record.to_dict(), width)
+        return summary_text(self.record, width)
 
     def save(self, folder: str | Path, *, overwrite: bool = False) -> Path:
         """Write the report, the results and all that goes with them. Returns the folder."""
@@ -102,4 +100,4 @@ class Result:
     def _report_files(self) -> dict[str, str]:
         from sigaudit.report.page import report_files  # Matplotlib is slow to import.
 
-        return report_files(self.record.to_dict())
+        return report_files(self.record)

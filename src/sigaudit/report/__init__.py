@@ -1,1 +1,1 @@
-"""Figures, tables and pages from the finished numbers of `results.json`. Computes nothing."""
+"""Figures, tables and pages from the typed content of `results.json`. Computes nothing."""

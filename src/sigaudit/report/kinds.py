@@ -1,14 +1,16 @@
 """The kinds of result. Each has a package with `content` and any `figures`, and a template.
 
 `content` names its TABLES, FIGURES and any OTHER_FILES, and has `headline`, `lines` and `tables`.
-Any `page_values` are for its template.
+Each takes the kind's record. Any `page_values` are for its template, and any `cautions` replace the
+usual one on failed trials.
 """
 
 from importlib import import_module
 from types import ModuleType
 
-from sigaudit.report.names import Numbers
-from sigaudit.report.text import cautions, paragraph
+from sigaudit.report.text import failure_cautions, paragraph
+from sigaudit.results.cohort import ReadingLog
+from sigaudit.results.record import Record
 
 KINDS = (
     "inspect",
@@ -41,15 +43,26 @@ def file_names(kind: str) -> tuple[str, ...]:
     )
 
 
-def summary_text(results: Numbers, width: int = 88) -> str:
-    content = part(results["kind"])
-    log = (results.get("cohort") or {}).get("log", [])
-    if results["kind"] == "inspect":  # It shows the exclusions as a flow.
-        flow = {step["text"] for step in results["cohort"]["flow"]}
-        log = [note for note in log if note["text"] not in flow]
+def cautions(record: Record) -> list[str]:
+    """What happened on the way that a reader must not miss."""
+    texts: list[str] = getattr(part(record.kind), "cautions", failure_cautions)(record)
+    return texts
+
+
+def summary_text(record: Record, width: int = 88) -> str:
+    content = part(record.kind)
     lines = [
-        paragraph(content.headline(results), width, ""),
-        *(paragraph(n, width, "  - ") for n in (*(n["text"] for n in log), *cautions(results))),
-        *content.lines(results, width),
+        paragraph(content.headline(record), width, ""),
+        *(paragraph(text, width, "  - ") for text in (*_log(record), *cautions(record))),
+        *content.lines(record, width),
     ]
     return "\n".join(line.rstrip() for line in lines)
+
+
+def _log(record: Record) -> list[str]:
+    cohort = getattr(record, "cohort", None)
+    if not isinstance(cohort, ReadingLog):
+        return []
+    # An inspection shows the exclusions as a flow of their own.
+    shown_later = {step.text for step in cohort.flow} if record.kind == "inspect" else set()
+    return [entry.text for entry in cohort.log if entry.text not in shown_later]

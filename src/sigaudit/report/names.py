@@ -1,12 +1,17 @@
 """What the report calls things, and how it writes numbers."""
 
-from typing import Any, TypeAlias
+import math
+from typing import TypeVar
 
 from sigaudit.messages import printable
+from sigaudit.results.answers import Judgement
+from sigaudit.results.base import Part
+from sigaudit.results.by_model import HasModels, Role, of_model
+from sigaudit.results.fragility import Fragility
 
-Numbers: TypeAlias = dict[str, Any]
+ValueT = TypeVar("ValueT")
 
-MODELS = {"clinical": "Clinical", "genes": "Genes", "combined": "Both"}
+MODELS: dict[Role, str] = {"clinical": "Clinical", "genes": "Genes", "combined": "Both"}
 MODEL_NAMES = {
     "genes": "the genes alone",
     "clinical": "the clinical model",
@@ -21,11 +26,16 @@ QUESTIONS = {
     "fragility": "Would it survive a small change?",
     "test_set": "How did it do on your test set?",
 }
-COMPARED = {"genes": "Genes alone", "combined": "With the clinical variables"}
+COMPARED: dict[Role, str] = {"genes": "Genes alone", "combined": "With the clinical variables"}
 
 
 def number(value: float | None, form: str = ".2f") -> str:
     return "–" if value is None else format(value, form).replace("-", "−")
+
+
+def or_nan(value: float | None) -> float:
+    """For drawing or formatting a value that may not have been computable."""
+    return math.nan if value is None else value
 
 
 def limits(low: float | None, high: float | None, form: str = ".2f") -> str:
@@ -36,19 +46,24 @@ def time_label(time: float, unit: str | None) -> str:
     return f"{time:g} {unit}" if unit else f"time {time:g}"
 
 
-def verdict_label(answer: Numbers) -> str:
-    return "No verdict" if answer.get("withheld") else str(answer.get("verdict", "")).capitalize()
+def verdict_of(answer: Part) -> str:
+    """Empty for an answer that is only a sentence."""
+    return answer.verdict if isinstance(answer, Judgement | Fragility) else ""
 
 
-def present(by_model: Numbers) -> list[tuple[str, str, Numbers]]:
-    """(role, label, numbers) for the models that this audit has."""
-    return [(role, label, by_model[role]) for role, label in MODELS.items() if by_model.get(role)]
+def verdict_label(answer: Part) -> str:
+    if isinstance(answer, Judgement | Fragility) and answer.withheld:
+        return "No verdict"
+    return verdict_of(answer).capitalize()
 
 
-def by_row(columns: Numbers, most: int | None = None) -> list[Numbers]:
-    """A table that is stored by column, as its first rows."""
-    lines = zip(*(column[:most] for column in columns.values()), strict=True)
-    return [dict(zip(columns, line, strict=True)) for line in lines]
+def present(by_model: HasModels[ValueT]) -> list[tuple[Role, str, ValueT]]:
+    """(role, label, value) for the models that this result has."""
+    return [
+        (role, label, value)
+        for role, label in MODELS.items()
+        if (value := of_model(by_model, role)) is not None
+    ]
 
 
 def short(text: str, most: int = 18) -> str:

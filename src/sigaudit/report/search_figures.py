@@ -3,8 +3,9 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from sigaudit.report.names import Numbers
 from sigaudit.report.style import APPARENT, HONEST, MUTED, legend_above, new_axes
+from sigaudit.results.base import Numbers
+from sigaudit.results.searches import Candidates
 
 
 def strength(p: object) -> "np.ndarray[tuple[int, ...], np.dtype[np.float64]]":
@@ -20,17 +21,17 @@ def cloud(axes: Axes, x: object, y: object, colour: str = MUTED, label: str | No
     axes.plot(x, y, "o", color=colour, ms=size, mew=0, alpha=alpha, rasterized=many, label=label)
 
 
-def candidates_figure(found: Numbers) -> Axes:
+def candidates_figure(tried: Candidates) -> Axes:
     axes = new_axes(3.2)
-    cloud(axes, strength(found["training_p"]), strength(found["test_p"]), HONEST, "Tried")
-    chosen = (strength([one[side] for one in found["chosen"]]) for side in ("training_p", "test_p"))
-    axes.plot(*chosen, "D", color=APPARENT, mec="white", ms=8, label="Chosen")
+    cloud(axes, strength(tried.training_p), strength(tried.test_p), HONEST, "Tried")
+    chosen = [one.training_p for one in tried.chosen], [one.test_p for one in tried.chosen]
+    axes.plot(*map(strength, chosen), "D", color=APPARENT, mec="white", ms=8, label="Chosen")
     axes.axhline(float(strength(0.05)), color=MUTED, linewidth=0.8, ls="--", label="Test p = 0.05")
     axes.set(xlabel="Training patients, −log10 p", ylabel="Test patients, −log10 p")
     return legend_above(axes)
 
 
-def sam_figure(expected: list[float], observed: list[float], q: list[float]) -> Axes:
+def sam_figure(expected: Numbers, observed: Numbers, q: Numbers) -> Axes:
     axes, (x, y, rate) = new_axes(3.4), np.array([expected, observed, q], np.float64)
     cloud(axes, x[rate > 0.05], y[rate > 0.05], MUTED, "Not called")
     cloud(axes, x[rate <= 0.05], y[rate <= 0.05], APPARENT, "Called at q ≤ 0.05")

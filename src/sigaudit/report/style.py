@@ -4,7 +4,7 @@ import io
 import re
 import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
 
@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from sigaudit.interrupts import never_swallowed
+from sigaudit.report.names import or_nan
 
 # Okabe and Ito's colours, which stay apart in colour blindness. Shapes differ too, for print.
 APPARENT, HONEST, LEAKY, TEST = "#D55E00", "#0072B2", "#CC79A7", "#009E73"
@@ -45,6 +46,11 @@ _STYLE = {
     "legend.columnspacing": 1.2,
     "svg.fonttype": "none",
 }
+
+
+def floats(values: Iterable[float | None]) -> list[float]:
+    """Matplotlib leaves out NaN."""
+    return [or_nan(value) for value in values]
 
 
 def new_axes(height: float) -> Axes:

@@ -2,16 +2,29 @@
 
 import csv
 import io
-from typing import TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeAlias, TypeVar
 
-from sigaudit.report.names import Numbers
+from sigaudit.results.base import Part, Table
 
 ValueT = TypeVar("ValueT")
+Row: TypeAlias = Mapping[str, object]  # by the heading of each column
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
-def to_csv(rows: list[Numbers]) -> str:
+def as_rows(parts: Iterable[Part]) -> list[Row]:
+    return [part.to_dict() for part in parts]
+
+
+def by_row(table: Table | Mapping[str, Sequence[object]], most: int | None = None) -> list[Row]:
+    """A table that is stored by column, as its first rows."""
+    columns = dict(table)
+    lines = zip(*(column[:most] for column in columns.values()), strict=True)
+    return [dict(zip(columns, line, strict=True)) for line in lines]
+
+
+def to_csv(rows: list[Row]) -> str:
     out = io.StringIO()
     writer = csv.DictWriter(out, list(dict.fromkeys(name for row in rows for name in row)))
     writer.writeheader()

@@ -76,3 +76,6 @@ class Search(Part):
     """The pairs of clusters."""
     singles: Candidates
     """The single clusters."""
+
+    def by_kind(self) -> dict[str, Candidates]:
+        return {"pairs": self.pairs, "singles": self.singles}

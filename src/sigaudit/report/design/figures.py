@@ -6,38 +6,40 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from sigaudit.report.names import Numbers
 from sigaudit.report.style import (
     APPARENT,
     HONEST,
     MUTED,
     TEST,
     Drawings,
+    floats,
     legend_above,
     log_ticks,
     new_axes,
 )
+from sigaudit.results.design import BestDivision, DesignRecord, StudySize
 
 
-def figures(results: Numbers) -> Drawings:
-    curves, top = partial(partial, _curves, results), f"Top {results['settings']['top']}"
-    found: Drawings = {
+def figures(record: DesignRecord) -> Drawings:
+    curves, top = partial(partial, _curves, record), f"Top {record.settings.top}"
+    drawings: Drawings = {
         "discoveries": curves("Genes found", discoveries="True", false_discoveries="False"),
         "false_share": curves("False share", fdr="At the FDR", top_false=top),
         "inflation": curves("Mean log hazard ratio", top_truth="True", top_estimate="Estimated"),
         "overlap": curves("Shared by two studies", overlap=top),
         "concordance": curves("C", c="True", apparent_c="Apparent"),
     }
-    if results["division"]:
-        found["division"] = partial(_division, results["division"])
-    return found
+    if record.division:
+        drawings["division"] = partial(_division, record.division)
+    return drawings
 
 
-def _curves(results: Numbers, label: str, /, **columns: str) -> Axes:
-    axes, sizes = new_axes(2.9), results["sizes"]
+def _curves(record: DesignRecord, label: str, /, **columns: str) -> Axes:
+    axes, sizes = new_axes(2.9), record.sizes
 
     def column(name: str) -> "np.ndarray[tuple[int], np.dtype[np.float64]]":
-        return np.array([row.get(name) for row in sizes], np.float64)
+        """All NaN for a measure that has no band."""
+        return np.array([getattr(row, name, None) for row in sizes], np.float64)
 
     patients = column("patients")
     for (name, title), colour, form in zip(
@@ -47,12 +49,12 @@ def _curves(results: Numbers, label: str, /, **columns: str) -> Axes:
         axes.fill_between(
             patients, column(f"{name}_low"), column(f"{name}_high"), color=colour, alpha=0.13, lw=0
         )
-        if f"{name}_formula" in sizes[0]:
+        if f"{name}_formula" in StudySize.model_fields:
             axes.plot(
                 patients, column(f"{name}_formula"), "x:", color=MUTED, ms=5, lw=1, label="Formula"
             )
-    if target := results["target"]:
-        axes.axvline(target["patients"], color=TEST, linestyle="--", linewidth=1, label="Plan")
+    if target := record.target:
+        axes.axvline(target.patients, color=TEST, linestyle="--", linewidth=1, label="Plan")
     if columns.keys() & {"fdr", "overlap"}:
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.set(xscale="log", xlabel="Patients", ylabel=label)
@@ -60,16 +62,20 @@ def _curves(results: Numbers, label: str, /, **columns: str) -> Axes:
     return legend_above(axes, 4)
 
 
-def _division(division: Numbers) -> Axes:
-    axes, rows = new_axes(2.9), division["divisions"]
-    patients = [row["discovery"] for row in rows]
+def _division(division: BestDivision) -> Axes:
+    axes, rows = new_axes(2.9), division.divisions
+    patients = [row.discovery for row in rows]
     axes.plot(
-        patients, [row["confirmed"] for row in rows], "o-", color=HONEST, ms=4, label="Formula"
+        patients, floats(row.confirmed for row in rows), "o-", color=HONEST, ms=4, label="Formula"
     )
     axes.plot(
-        patients, [row["confirmed_simulated"] for row in rows], "x", color=MUTED, label="Simulated"
+        patients,
+        floats(row.confirmed_simulated for row in rows),
+        "x",
+        color=MUTED,
+        label="Simulated",
     )
-    axes.axvline(division["discovery"], color=TEST, linestyle="--", linewidth=1, label="Plan")
+    axes.axvline(division.discovery, color=TEST, linestyle="--", linewidth=1, label="Plan")
     axes.set(xlabel="Patients for discovery", ylabel="Validation is significant", ylim=(0, 1.03))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     return legend_above(axes)

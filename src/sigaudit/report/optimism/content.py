@@ -1,7 +1,8 @@
 """The study of comparative optimism in words and tables."""
 
-from sigaudit.report.names import Numbers, by_row
 from sigaudit.report.studies import claim_lines, claims_table
+from sigaudit.report.tables import Row, as_rows, by_row
+from sigaudit.results.optimism import OptimismRecord
 
 TABLES = ("claims", "cells", "sets")
 FIGURES = (
@@ -13,19 +14,19 @@ FIGURES = (
 lines = claim_lines
 
 
-def headline(results: Numbers) -> str:
-    settings, shown = results["settings"], results["shown"]
+def headline(record: OptimismRecord) -> str:
+    settings, shown = record.settings, record.shown
     return (
-        f"Truntzer, Maucort-Boulch and Roy (2008): {settings['sets']} training sets in each cell, "
-        f"each with {settings['test_sets']} test sets. Unless varied, there are {shown['n']:,} "
-        f"patients and {shown['p']:,} genes, of which {shown['p1']:,} are real, and "
-        f"{results['population']['censored']:.0%} are censored."
+        f"Truntzer, Maucort-Boulch and Roy (2008): {settings.sets} training sets in each cell, "
+        f"each with {settings.test_sets} test sets. Unless varied, there are {shown.n:,} "
+        f"patients and {shown.p:,} genes, of which {shown.p1:,} are real, and "
+        f"{record.population.censored:.0%} are censored."
     )
 
 
-def tables(results: Numbers) -> dict[str, list[Numbers]]:
+def tables(record: OptimismRecord) -> dict[str, list[Row]]:
     return {
-        "claims": claims_table(results),
-        "cells": results["cells"],
-        "sets": by_row(results["sets"]),
+        "claims": claims_table(record),
+        "cells": as_rows(record.cells),
+        "sets": by_row(record.sets),
     }

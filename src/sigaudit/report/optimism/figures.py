@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 
-from sigaudit.report.names import Numbers
+from sigaudit.report.names import or_nan
 from sigaudit.report.style import (
     APPARENT,
     HONEST,
@@ -16,6 +16,7 @@ from sigaudit.report.style import (
     legend_above,
     new_axes,
 )
+from sigaudit.results.optimism import OptimismRecord
 
 _SELECTORS = {"top-genes": (HONEST, ""), "tgd": (APPARENT, "////"), "tgd-30": (TEST, "...")}
 _DIFFERENCES = {
@@ -25,32 +26,32 @@ _DIFFERENCES = {
 }
 
 
-def figures(results: Numbers) -> Drawings:
-    boxes, found = partial(partial, _boxes, results), {}
+def figures(record: OptimismRecord) -> Drawings:
+    boxes, drawings = partial(partial, _boxes, record), {}
     for number, (name, label) in _DIFFERENCES.items():
         for block in ("clinical", "genes"):
-            found[f"figure{number}_{block}"] = boxes("n", f"delta_{name}_{block}", label)
+            drawings[f"figure{number}_{block}"] = boxes("n", f"delta_{name}_{block}", label)
     for side, label in (("train", "Training ρ²"), ("test", "Test ρ²")):
         for block in ("genes", "true_positives"):
-            found[f"figure4_{side}_{block}"] = boxes("n", f"rho2_{side}_{block}", label)
-    found["figure5"] = boxes("p", "delta_train_test_genes", _DIFFERENCES[1][1])
-    found["frozen"] = boxes("n", "rho2_test_genes_frozen", "Test ρ² of the frozen score")
-    return dict(found)
+            drawings[f"figure4_{side}_{block}"] = boxes("n", f"rho2_{side}_{block}", label)
+    drawings["figure5"] = boxes("p", "delta_train_test_genes", _DIFFERENCES[1][1])
+    drawings["frozen"] = boxes("n", "rho2_test_genes_frozen", "Test ρ² of the frozen score")
+    return dict(drawings)
 
 
-def _boxes(results: Numbers, factor: str, column: str, label: str) -> Axes:
-    axes, sets = new_axes(3.0), {name: np.array(values) for name, values in results["sets"].items()}
-    values = np.array(results["sets"][column], np.float64)
+def _boxes(record: OptimismRecord, factor: str, column: str, label: str) -> Axes:
+    axes, sets = new_axes(3.0), {name: np.array(values) for name, values in record.sets}
+    values = np.array(getattr(record.sets, column), np.float64)
     rows = ~np.isnan(values)
-    for name, value in results["shown"].items():
+    for name, value in record.shown:
         rows &= (sets[name] == value) | (name == factor)
-    levels, selectors = np.unique(sets[factor]), results["settings"]["selectors"]
+    levels, selectors = np.unique(sets[factor]), record.settings.selectors
     width = 0.8 / len(selectors)
     for place, selector in enumerate(selectors):
         colour, hatch = _SELECTORS[selector]
-        own = rows & (sets["selector"] == selector)
+        selected = rows & (sets["selector"] == selector)
         axes.boxplot(
-            [values[own & (sets[factor] == level)] for level in levels],
+            [values[selected & (sets[factor] == level)] for level in levels],
             positions=np.arange(len(levels)) + (place + 0.5) * width - 0.4,
             widths=0.8 * width,
             patch_artist=True,
@@ -63,7 +64,7 @@ def _boxes(results: Numbers, factor: str, column: str, label: str) -> Axes:
         )
     if column.startswith("rho2"):
         axes.set_ylim(-0.03, 1.03)
-    line = results["population"]["rho2_genes"] if column.startswith("rho2") else 0
+    line = or_nan(record.population.rho2_genes) if column.startswith("rho2") else 0
     axes.axhline(line, color=MUTED, linewidth=0.8, linestyle="--", zorder=0)
     axes.set_xticks(range(len(levels)), [f"{level:,}" for level in levels])
     axes.set(xlabel="Patients" if factor == "n" else "Genes", ylabel=label)

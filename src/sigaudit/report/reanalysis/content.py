@@ -1,7 +1,8 @@
 """The re-analysis of supergenes in words and tables."""
 
-from sigaudit.report.names import Numbers
 from sigaudit.report.studies import claim_lines, claims_table
+from sigaudit.report.tables import Row
+from sigaudit.results.reanalysis import ReanalysisRecord
 
 # Each of the published figures, as the search that it shows and the kind of candidate.
 PANELS = {
@@ -23,37 +24,35 @@ FIGURES = tuple(
 lines = claim_lines
 
 
-def headline(results: Numbers) -> str:
+def headline(record: ReanalysisRecord) -> str:
     cases = " ".join(
-        f"{case['title']}; {case['patients']:,} patients, {case['genes']:,} genes ({case['name']})."
-        for case in results["cases"]
+        f"{case.title}; {case.patients:,} patients, {case.genes:,} genes ({case.name})."
+        for case in record.cases
     )
     return (
         "Tibshirani's re-analysis of Dave and others (2004). Their data are not used, so his "
         f"counts are not checked: each claim says whether the same is seen here. {cases} "
-        + (results["skipped"] or "")
+        + (record.skipped or "")
     )
 
 
-def tables(results: Numbers) -> dict[str, list[Numbers]]:
-    searches = [
+def tables(record: ReanalysisRecord) -> dict[str, list[Row]]:
+    searches: list[Row] = [
         {
-            "data": case["name"],
-            **{
-                name: search[name] for name in ("label", "swapped", "genes_screened_in", "clusters")
-            },
+            "data": case.name,
+            **search.model_dump(include={"label", "swapped", "genes_screened_in", "clusters"}),
             "kind": kind,
-            **{name: search[kind][name] for name in ("count", "significant", "expected", "p")},
-            **(search[kind]["chosen"][0] if kind == "pairs" and search[kind]["chosen"] else {}),
+            **tried.model_dump(include={"count", "significant", "expected", "p"}),
+            **(tried.chosen[0].to_dict() if kind == "pairs" and tried.chosen else {}),
         }
-        for case in results["cases"]
-        for search in case["searches"]
-        for kind in ("pairs", "singles")
+        for case in record.cases
+        for search in case.searches
+        for kind, tried in search.by_kind().items()
     ]
-    resplits = [
-        {"data": case["name"], "split": number, "model": model, **found}
-        for case in results["cases"]
-        for number, split in enumerate(case["resplits"], 1)
-        for model, found in split.items()
+    resplits: list[Row] = [
+        {"data": case.name, "split": number, "model": model, **score.to_dict()}
+        for case in record.cases
+        for number, split in enumerate(case.resplits, 1)
+        for model, score in (("frozen", split.frozen), ("rebuilt", split.rebuilt))
     ]
-    return {"claims": claims_table(results), "searches": searches, "resplits": resplits}
+    return {"claims": claims_table(record), "searches": searches, "resplits": resplits}

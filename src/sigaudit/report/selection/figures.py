@@ -6,14 +6,23 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from sigaudit.report.names import Numbers
-from sigaudit.report.style import APPARENT, CHANCE, HONEST, INK, WIDTH, Drawings, legend_above
+from sigaudit.report.style import (
+    APPARENT,
+    CHANCE,
+    HONEST,
+    INK,
+    WIDTH,
+    Drawings,
+    floats,
+    legend_above,
+)
+from sigaudit.results.selection import Histograms, SelectionRecord
 
 
-def figures(results: Numbers) -> Drawings:
-    alike = [found for found in results["histograms"] if found["n"] == found["n_validation"]]
-    crossed = [found for found in results["histograms"] if found not in alike]
-    panels = partial(partial, _panels, results)
+def figures(record: SelectionRecord) -> Drawings:
+    alike = [cell for cell in record.histograms if cell.n == cell.n_validation]
+    crossed = [cell for cell in record.histograms if cell.n != cell.n_validation]
+    panels = partial(partial, _panels, record)
     selected, validation = ("selected", "Selected"), ("validation", "On validation")
     return {
         "figure2": panels(alike, ("real", "All real genes"), ("true_positives", "True positives")),
@@ -27,24 +36,29 @@ def figures(results: Numbers) -> Drawings:
 
 
 def _panels(
-    results: Numbers, cells: list[Numbers], filled: tuple[str, str], outlined: tuple[str, str]
+    record: SelectionRecord,
+    cells: list[Histograms],
+    filled: tuple[str, str],
+    outlined: tuple[str, str],
 ) -> Axes:
-    figure, edges = Figure((WIDTH, 0.9 + 1.15 * len(cells)), layout="constrained"), results["edges"]
+    figure = Figure((WIDTH, 0.9 + 1.15 * len(cells)), layout="constrained")
+    edges = floats(record.edges)
     panels = figure.subplots(len(cells), sharex=True, squeeze=False)[:, 0]
     for axes, cell in zip(panels, cells, strict=True):
         for (name, label), colour, fill in ((filled, CHANCE, True), (outlined, APPARENT, False)):
-            density = np.array(cell[name]) / max(sum(cell[name]), 1) / np.diff(edges)
+            counts = getattr(cell, name)
+            density = np.array(counts) / max(sum(counts), 1) / np.diff(edges)
             axes.stairs(
                 density, edges, fill=fill, color=colour, label=label, linewidth=1.3 * (not fill)
             )
-        for name, label, colour, dashes in (
-            ("coef", "Simulated coefficient", INK, "-"),
-            ("marginal_coef", "Marginal coefficient", HONEST, "--"),
+        for value, label, colour, dashes in (
+            (record.population.coef, "Simulated coefficient", INK, "-"),
+            (record.population.marginal_coef, "Marginal coefficient", HONEST, "--"),
         ):
-            if (value := results["population"][name]) is not None:
+            if value is not None:
                 axes.axvline(value, color=colour, linestyle=dashes, linewidth=1, label=label)
-        then = f", then {cell['n_validation']:,}" * (cell["n"] != cell["n_validation"])
-        axes.set_title(f"{cell['n']:,} patients{then}", loc="left", fontsize=9, pad=2)
+        then = f", then {cell.n_validation:,}" * (cell.n != cell.n_validation)
+        axes.set_title(f"{cell.n:,} patients{then}", loc="left", fontsize=9, pad=2)
         axes.set_ylabel("Density")
     panels[-1].set_xlabel("Estimated log hazard ratio")
     return legend_above(panels[-1], 2)

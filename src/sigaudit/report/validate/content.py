@@ -1,10 +1,16 @@
 """A validation in words and tables."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from sigaudit.messages import counted, p_value
-from sigaudit.report.names import Numbers, limits, number, present
-from sigaudit.report.text import paragraph
+from sigaudit.report.names import limits, number, present
+from sigaudit.report.tables import Row
+from sigaudit.report.text import failure_cautions, paragraph
+from sigaudit.results.by_model import of_model
+from sigaudit.results.estimates import Estimate
+from sigaudit.results.validate import ValidateRecord
+from sigaudit.results.validated_cohort import Measures, ValidatedCohort
 
 MEASURES = {
     "concordance": "Harrell's C",
@@ -22,8 +28,8 @@ TABLES = ("measures", "calibration", "decision_curves", "random_signatures")
 FIGURES = ("forest", *(f"{panel}_{number}" for number in range(1, 31) for panel in PANELS))
 
 
-def headline(results: Numbers) -> str:
-    cohort, count = results["cohort"], len(results["cohorts"])
+def headline(record: ValidateRecord) -> str:
+    cohort, count = record.cohort, len(record.cohorts)
     where = f" in {count} cohorts" if count > 1 else ""
     scored = {
         "signature": "",
@@ -34,94 +40,128 @@ def headline(results: Numbers) -> str:
         ),
     }
     return (
-        f"A signature of {counted(results['cohorts'][0]['genes'], 'gene')}, on "
-        f"{counted(cohort['patients'], 'patient')}{where} with "
-        f"{counted(cohort['events'], 'event')}."
-        + (f" {results['read_as']}" if results["read_as"] else "")
-        + scored[results["form"]]
-        + " Genes were standardised within each cohort." * bool(results["settings"]["standardise"])
+        f"A signature of {counted(record.cohorts[0].genes, 'gene')}, on "
+        f"{counted(cohort.patients, 'patient')}{where} with "
+        f"{counted(cohort.events, 'event')}."
+        + (f" {record.read_as}" if record.read_as else "")
+        + scored[record.form]
+        + " Genes were standardised within each cohort." * bool(record.settings.standardise)
     )
 
 
-def lines(results: Numbers, width: int) -> Iterator[str]:
-    for found in results["cohorts"]:
-        yield "\n" + paragraph(
-            f"{found['name']}, up to the time {found['at']:g} {found['time_unit'] or ''}", width, ""
-        )
-        models = present(found["concordance"])
-        yield f"{'':14}" + "".join(f"{label:<22}" for _, label, _ in models)
-        rows = {label: found[name] for name, label in MEASURES.items()}
-        rows["Slope"] = {role: found["calibration"][role]["slope"] for role, _, _ in models}
-        for label, by_model in rows.items():
-            if any(cells := [by_model[role] for role, _, _ in models]):
-                yield f"  {label:12}" + "".join(f"{_estimate(cell):<22}" for cell in cells)
-        if found["gain"]:
-            gain = _estimate(found["gain"]["concordance"], "+.3f")
-            yield f"  Gain in C over the clinical model: {gain}"
-        if adjusted := found["adjusted"]:
-            way = ", in the other direction" * (adjusted["z"] < 0)
-            yield f"  Gene score given the clinical variables: {p_value(adjusted['p'])}{way}"
-        if found["random"]:
-            whose = " That is the score of the genes alone." if len(models) > 1 else ""
-            yield paragraph(found["random"]["summary"] + whose, width)
-    for answer in _answers(results):
-        yield f"\n{answer['question']} {answer['label'].upper()}"
-        yield paragraph(answer["sentence"], width)
+def cautions(record: ValidateRecord) -> list[str]:
+    texts = [record.warning] if record.warning else []
+    texts += record.cautions
+    for cohort in record.cohorts:
+        where = f"{cohort.name}: " if len(record.cohorts) > 1 else ""
+        texts += [where + text for text in cohort.cautions]
+    return texts + failure_cautions(record)
 
 
-def _answers(results: Numbers) -> list[Numbers]:
+def lines(record: ValidateRecord, width: int) -> Iterator[str]:
+    for cohort in record.cohorts:
+        yield from _cohort_lines(cohort, width)
+    for box in _verdict_boxes(record):
+        yield f"\n{box.question} {box.label.upper()}"
+        yield paragraph(box.sentence, width)
+
+
+def _cohort_lines(cohort: ValidatedCohort, width: int) -> Iterator[str]:
+    title = f"{cohort.name}, up to the time {cohort.at:g} {cohort.time_unit or ''}"
+    yield "\n" + paragraph(title, width, "")
+    models = present(cohort.concordance)
+    yield f"{'':14}" + "".join(f"{label:<22}" for _, label, _ in models)
+    rows = {
+        MEASURES[name]: [of_model(by_model, role) for role, _, _ in models]
+        for name, by_model in _measures(cohort).items()
+    }
+    rows["Slope"] = [calibration.slope for _, _, calibration in present(cohort.calibration)]
+    for label, cells in rows.items():
+        if any(cells):
+            yield f"  {label:12}" + "".join(f"{_estimate(cell):<22}" for cell in cells)
+    if cohort.gain:
+        yield f"  Gain in C over the clinical model: {_estimate(cohort.gain.concordance, '+.3f')}"
+    if (adjusted := cohort.adjusted) and adjusted.z is not None and adjusted.p is not None:
+        way = ", in the other direction" if adjusted.z < 0 else ""
+        yield f"  Gene score given the clinical variables: {p_value(adjusted.p)}{way}"
+    if cohort.random:
+        whose = " That is the score of the genes alone." if len(models) > 1 else ""
+        yield paragraph(cohort.random.summary + whose, width)
+
+
+def _measures(cohort: ValidatedCohort) -> dict[str, Measures]:
+    return {name: getattr(cohort, name) for name in MEASURES}
+
+
+class VerdictBox(NamedTuple):
+    question: str
+    verdict: str
+    label: str
+    sentence: str
+
+
+def _verdict_boxes(record: ValidateRecord) -> list[VerdictBox]:
+    # Format 1 gave no verdicts, which is not to say that nothing was tested.
+    no_verdict = "" if record.format == 1 else "not tested"
     return [
-        {
-            "question": QUESTIONS[name],
-            "verdict": verdict or "",
-            "label": (verdict or ("" if results["format"] == 1 else "not tested")).capitalize(),
-            "sentence": results["findings"][name],
-        }
-        for name, verdict in results["verdicts"].items()
-        if results["findings"][name] is not None
+        VerdictBox(QUESTIONS[name], verdict or "", (verdict or no_verdict).capitalize(), sentence)
+        for name, verdict in record.verdicts
+        if (sentence := getattr(record.findings, name)) is not None
     ]
 
 
-def page_values(results: Numbers) -> Numbers:
-    return {"verdict_boxes": _answers(results)}
+def page_values(record: ValidateRecord) -> dict[str, object]:
+    return {"verdict_boxes": _verdict_boxes(record)}
 
 
-def _estimate(found: Numbers | None, form: str = ".2f") -> str:
-    if found is None:
+def _estimate(estimate: Estimate | None, form: str = ".2f") -> str:
+    if estimate is None:
         return "–"
-    return f"{number(found['value'], form)} ({limits(found['low'], found['high'], form)})"
+    return f"{number(estimate.value, form)} ({limits(estimate.low, estimate.high, form)})"
 
 
-def tables(results: Numbers) -> dict[str, list[Numbers]]:
-    rows: dict[str, list[Numbers]] = {name: [] for name in TABLES}
-    for found in results["cohorts"]:
-        where = {"cohort": found["name"], "at": found["at"]}
-        for name in MEASURES:
-            rows["measures"] += [
-                {**where, "measure": name, "model": r, **v} for r, _, v in present(found[name])
-            ]
-            if gain := (found["gain"] or {}).get(name):
-                rows["measures"].append(
-                    {**where, "measure": name, "model": "combined less clinical", **gain}
-                )
-        for role, _, calibration in present(found["calibration"]):
-            if calibration["slope"]:
-                rows["measures"].append(
-                    {**where, "measure": "slope", "model": role, **calibration["slope"]}
-                )
-            rows["calibration"] += [
-                {**where, "model": role, **point} for point in calibration["points"]
-            ]
-        rows["decision_curves"] += [{**where, **point} for point in found["decision_curves"] or []]
-        if random := found["random"]:
-            pairs = zip(random["plain"]["random"], random["adjusted"]["random"], strict=True)
+def tables(record: ValidateRecord) -> dict[str, list[Row]]:
+    rows: dict[str, list[Row]] = {name: [] for name in TABLES}
+    for cohort in record.cohorts:
+        where = {"cohort": cohort.name, "at": cohort.at}
+        rows["measures"] += [
+            {**where, "measure": name, "model": model, **estimate.to_dict()}
+            for name, model, estimate in _estimates(cohort)
+        ]
+        rows["calibration"] += [
+            {**where, "model": role, **point.to_dict()}
+            for role, _, calibration in present(cohort.calibration)
+            for point in calibration.points
+        ]
+        rows["decision_curves"] += [
+            {**where, **point.to_dict()} for point in cohort.decision_curves or ()
+        ]
+        if random := cohort.random:
             rows["random_signatures"] += [
-                {"cohort": found["name"], "c": a, "c_adjusted": b} for a, b in pairs
+                {"cohort": cohort.name, "c": plain, "c_adjusted": adjusted}
+                for plain, adjusted in zip(random.plain.random, random.adjusted.random, strict=True)
             ]
-    if len(results["cohorts"]) > 1:
-        for name in ("concordance", "auc", "calibration_slope"):
-            rows["measures"] += [
-                {"cohort": "pooled", "measure": name.removeprefix("calibration_"), "model": r, **v}
-                for r, _, v in present(results[name])
-            ]
+    if len(record.cohorts) > 1:
+        pooled = {
+            "concordance": record.concordance,
+            "auc": record.auc,
+            "slope": record.calibration_slope,
+        }
+        rows["measures"] += [
+            {"cohort": "pooled", "measure": name, "model": role, **estimate.to_dict()}
+            for name, by_model in pooled.items()
+            for role, _, estimate in present(by_model)
+        ]
     return rows
+
+
+def _estimates(cohort: ValidatedCohort) -> Iterator[tuple[str, str, Estimate]]:
+    """(measure, model, estimate) for each that this cohort has."""
+    for name, by_model in _measures(cohort).items():
+        for role, _, estimate in present(by_model):
+            yield name, role, estimate
+        if cohort.gain and (gain := getattr(cohort.gain, name)):
+            yield name, "combined less clinical", gain
+    for role, _, calibration in present(cohort.calibration):
+        if calibration.slope:
+            yield "slope", role, calibration.slope
