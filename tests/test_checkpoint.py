@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
+from sigaudit.results.answers import Ladder, Ladders
 from sigaudit.runner.checkpoint import Checkpoint
 from sigaudit.runner.records import decoded, encoded
 from sigaudit.runner.runner import Runner
@@ -88,6 +89,12 @@ def test_reading_imports_nothing_and_makes_only_records(tmp_path, monkeypatch, t
     with pytest.raises(ValueError, match="not a record"):
         decoded(text.encode())
     assert "planted" not in sys.modules
+
+
+def test_a_part_of_a_result_comes_back_without_the_fields_that_it_was_not_given():
+    part = Ladders(genes=Ladder(apparent=0.8, leaky=np.nan, honest=0.1 + 0.2))
+    assert decoded(encoded(part)) == part
+    assert list(decoded(encoded(part)).to_dict()) == ["genes"]
 
 
 def test_awkward_values_come_back():

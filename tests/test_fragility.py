@@ -83,10 +83,8 @@ def test_fragility_alone_gives_the_same_answer():
 def test_each_check_alone_makes_a_finding_fragile(change, failed):
     usual = {"claim": 0.7, "fresh": np.full(10, 0.66), "se": 0.04, "swapped": None, "settings": {}}
     found = judge(Variations(**usual | change))
-    assert found["verdict"] == ("fragile" if failed else "robust")
-    assert [name for name, met in found["checks"].items() if met is False] == [failed] * bool(
-        failed
-    )
+    assert found.verdict == ("fragile" if failed else "robust")
+    assert [name for name, met in found.checks if met is False] == [failed] * bool(failed)
 
 
 def test_a_grid_shows_which_choice_matters_and_reruns(tmp_path):
@@ -102,8 +100,8 @@ def test_a_grid_shows_which_choice_matters_and_reruns(tmp_path):
 
 def test_a_choices_range_is_averaged_over_the_other_choices():
     cells = {(): 0.6, ("a",): 0.7, ("b",): 0.6, ("a", "b"): 0.8}
-    rows = [{"choices": dict.fromkeys(names, "x"), "median": c} for names, c in cells.items()]
-    assert [effect["range"] for effect in choice_effects(rows)] == pytest.approx([0.15, 0.05])
+    rows = [(dict.fromkeys(names, "x"), c) for names, c in cells.items()]
+    assert [effect.range for effect in choice_effects(rows)] == pytest.approx([0.15, 0.05])
 
 
 @pytest.mark.parametrize(

@@ -121,27 +121,27 @@ def test_the_global_test_sees_genes_that_echo_a_covariate_only_without_it():
         )
         for seed in range(100)
     ]
-    assert sum(test["alone"]["p"] <= 0.05 for test in found) >= 90
-    assert sum(test["adjusted"]["p"] <= 0.05 for test in found) <= 11
-    assert np.mean([test["adjusted"]["z"] for test in found]) == pytest.approx(0, abs=0.35)
+    assert sum(test.alone.p <= 0.05 for test in found) >= 90
+    assert sum(test.adjusted.p <= 0.05 for test in found) <= 11
+    assert np.mean([test.adjusted.z for test in found]) == pytest.approx(0, abs=0.35)
 
 
 def test_the_global_test_does_not_blame_the_genes_for_a_clinical_effect_that_fades():
     design = Design("fading", 0, echo="age", twist="fading")
     cohorts = [draw(design, np.random.default_rng(seed))[0] for seed in range(40)]
-    found = [global_tests(cohort, 39, Runner(0, 1))["adjusted"] for cohort in cohorts]
+    found = [global_tests(cohort, 39, Runner(0, 1)).adjusted for cohort in cohorts]
     usual = 0
     for training in map(Training, cohorts):
         usual += (
             global_z(inner_products(training.survey), training.clinical, training.outcome) > 1.645
         )
     # A true rate of 5% gives more than 7 once in a thousand times.
-    assert sum(test["p"] <= 0.05 for test in found) <= 7 < usual
-    assert {test["p_normal"] for test in found} == {None}
+    assert sum(test.p <= 0.05 for test in found) <= 7 < usual
+    assert {test.p_normal for test in found} == {None}
 
 
 @pytest.mark.parametrize("correlation", [0, 0.3])
 def test_the_normal_p_is_given_only_where_no_correlation_skews_it(correlation):
     design = {"genes": 5000, "real_genes": 0, "correlation": correlation, "module_size": 500}
-    found = global_tests(sa.simulate(100, **design).cohort, 19, Runner(0, 1))["alone"]
-    assert found["p_normal"] == (None if correlation else pytest.approx(norm.sf(found["z"])))
+    found = global_tests(sa.simulate(100, **design).cohort, 19, Runner(0, 1)).alone
+    assert found.p_normal == (None if correlation else pytest.approx(norm.sf(found.z)))

@@ -7,23 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
+from sigaudit.api.audit_record import audit_record
 from sigaudit.api.frozen import as_frozen
 from sigaudit.api.plans import analysed, make_plan
-from sigaudit.api.record import audit_record
 from sigaudit.api.result_kinds import AuditResult
 from sigaudit.api.running import running
 from sigaudit.api.settings import AuditSettings
 from sigaudit.api.study import Study, checksum, load_study, study_cohort, versions
-from sigaudit.audits.accuracy import honest_accuracy
-from sigaudit.audits.given_signature import as_built, beside_the_recipe
-from sigaudit.audits.groups import leave_one_group_out
-from sigaudit.audits.hazard_ratio import group_hazard_ratios
+from sigaudit.audits.given_signature import as_built
 from sigaudit.audits.performance import Performance
-from sigaudit.audits.questions import QUESTIONS
 from sigaudit.audits.recalibration import Recalibration
-from sigaudit.audits.user_split import score_test_set
 from sigaudit.audits.validation.published import refuse_guessed_scale
-from sigaudit.audits.whole_profile import global_tests
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
 from sigaudit.readers.gene_sets import GeneSet
@@ -105,26 +99,12 @@ def _audit(
         plan = make_plan(cohort, recipe, settings, runner)
         own = as_built(settings.signature, plan.cohort, recipe.ties) if settings.signature else None
         performance = Performance(plan)
-        answers = {
-            name: performance.answer(answer) if name in settings.questions else None
-            for name, answer in QUESTIONS.items()
-        }
-        answers["test_set"] = None if test is None else score_test_set(performance, test)
-        answers["given_signature"] = beside_the_recipe(own, performance) if own else None
-        answers["accuracy"] = honest_accuracy(performance)
-        answers["groups"] = leave_one_group_out(performance)
-        answers["risk_groups"] = group_hazard_ratios(performance)
-        answers["global_test"] = None
-        if {"signal", "added_value"} & set(settings.questions):
-            answers["global_test"] = global_tests(
-                plan.cohort, plan.effort.permutations, plan.runner
-            )
         linear = {
             role: Recalibration(performance, role).final_model()
             for role, model in performance.models.items()
             if isinstance(model, Signature)
         }
-        record = audit_record(cohort, settings, performance, linear, answers)
+        record = audit_record(cohort, settings, performance, linear, own)
     if "genes" not in linear:
         return AuditResult(record, None, study)
     estimates = {

@@ -1,22 +1,25 @@
 """Compare recipes on a cohort."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
 from sigaudit.api.plans import analysed, make_plan
-from sigaudit.api.record import comparison_record
+from sigaudit.api.record import cohort_summary, header
 from sigaudit.api.result_kinds import Comparison
 from sigaudit.api.running import running
 from sigaudit.api.settings import AuditSettings
 from sigaudit.audits import stages
-from sigaudit.audits.compare import compare_recipes
+from sigaudit.audits.compare import compare_recipes, compared_recipe
 from sigaudit.audits.performance import Performance
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
 from sigaudit.recipes import as_recipe
 from sigaudit.recipes.own_python import OwnRecipe
+from sigaudit.report.compare.sentences import worded_contests
+from sigaudit.results.audit import Trials
+from sigaudit.results.compare import CompareAsked, CompareRecord
 from sigaudit.runner.runner import Progress
 from sigaudit.storage import validated
 
@@ -59,5 +62,15 @@ def compare(
             make_plan(cohort, recipe, settings, replace(runner, progress=partial(show, label)))
             for recipe, label in zip(built, labels, strict=True)
         ]
-        answers = compare_recipes([Performance(plan) for plan in plans])
-    return Comparison(comparison_record(cohort, settings, plans, answers))
+        performances = [Performance(plan) for plan in plans]
+        contests, failures = compare_recipes(performances)
+    trials = Trials(**asdict(settings.sizes))
+    record = CompareRecord(
+        **header(*(plan.runner for plan in plans)),
+        kind="compare",
+        settings=CompareAsked(effort=settings.effort, seed=settings.seed, trials=trials),
+        cohort=cohort_summary(cohort),
+        recipes=tuple(map(compared_recipe, performances)),
+        comparison=worded_contests(contests, failures),
+    )
+    return Comparison(record)

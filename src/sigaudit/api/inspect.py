@@ -6,15 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from sigaudit.api.record import cohort_summary, log_summary, record
+from sigaudit.api.record import cohort_summary, header, patients_summary
 from sigaudit.api.result_kinds import Inspection
-from sigaudit.audits.plan import Summary
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.cohort.status import event_meanings
 from sigaudit.messages import InputError
 from sigaudit.readers.files import Reading, read
 from sigaudit.readers.guesses import likely_outcomes
-from sigaudit.results.inspect import InspectRecord
+from sigaudit.results.inspect import (
+    FollowUp,
+    InspectAsked,
+    InspectedCohort,
+    InspectRecord,
+    LikelyOutcome,
+)
 from sigaudit.stats.curves import survival_curve
 
 
@@ -24,59 +29,55 @@ def inspect(expression: object, clinical: object = None, **options: Any) -> Insp
     Without `time` and `event`, it lists the columns that look like them.
     """
     reading = read(expression, clinical, **options)
-    found: Summary = {
-        "columns": reading.columns.table.names,
-        "follow_up": None,
-        "likely_outcomes": [],
-    }
+    patients: InspectedCohort
+    guesses: tuple[LikelyOutcome, ...]
     if reading.outcome is None:
-        patients = reading.patients
-        found["cohort"] = {
-            "patients": len(patients),
-            "events": None,
-            "genes": len(patients.genes),
-            **log_summary(reading.log, len(patients)),
-        }
-        found["likely_outcomes"] = [
-            _counted(reading, guess) for guess in likely_outcomes(reading.columns)
-        ]
-        outcome = next((guess["options"] for guess in found["likely_outcomes"]), None)
+        patients, follow_up = patients_summary(reading.patients, reading.log), None
+        guesses = tuple(_counted(reading, guess) for guess in likely_outcomes(reading.columns))
+        outcome = guesses[0].options if guesses else None
     else:
-        cohort, outcome = reading.cohort(), {}
-        found["cohort"] = cohort_summary(cohort)
-        found["follow_up"] = _follow_up(cohort.outcome, cohort.patients.table.preparation.time_unit)
+        cohort, guesses, outcome = reading.cohort(), (), {}
+        patients = cohort_summary(cohort)
+        follow_up = _follow_up(cohort.outcome, cohort.patients.table.preparation.time_unit)
     files = [source for source in (expression, clinical) if source is not None]
     runnable = outcome is not None and all(isinstance(source, str | Path) for source in files)
-    found["command"] = _command(files, options | (outcome or {})) if runnable else None
-    return Inspection(record(InspectRecord, {}, found, []))
+    record = InspectRecord(
+        **header(),
+        kind="inspect",
+        settings=InspectAsked(),
+        columns=tuple(reading.columns.table.names),
+        follow_up=follow_up,
+        likely_outcomes=guesses,
+        cohort=patients,
+        command=_command(files, options | (outcome or {})) if runnable else None,
+    )
+    return Inspection(record)
 
 
-def _counted(reading: Reading, options: dict[str, str]) -> Summary:
+def _counted(reading: Reading, options: dict[str, str]) -> LikelyOutcome:
     cells = [cell for cell in reading.columns.cells(options["event"]) if cell is not None]
     try:
         events = sum(map(event_meanings(cells, options["event"]).__getitem__, cells))
     except InputError:  # The audit will ask which value is the event.
         events = None
-    return {"options": options, "patients": len(cells), "events": events}
+    return LikelyOutcome(options=options, patients=len(cells), events=events)
 
 
-def _follow_up(outcome: Outcome, unit: str | None) -> Summary:
+def _follow_up(outcome: Outcome, unit: str | None) -> FollowUp:
     def median(of: Outcome) -> float | None:
         curve = survival_curve(of)
         reached = np.flatnonzero(curve.survival <= 0.5 + 1e-12)
         return float(curve.time[reached[0]]) if len(reached) else None
 
-    return {
-        "median": median(
-            Outcome(outcome.time, ~outcome.event)
-        ),  # by the reverse Kaplan–Meier curve
-        "longest": outcome.time.max(),
-        "median_survival": median(outcome),
-        "unit": unit,
-    }
+    return FollowUp(
+        median=median(Outcome(outcome.time, ~outcome.event)),  # by the reverse Kaplan–Meier curve
+        longest=outcome.time.max(),
+        median_survival=median(outcome),
+        unit=unit,
+    )
 
 
-def _command(files: list[object], options: Summary) -> str:
+def _command(files: list[object], options: dict[str, Any]) -> str:
     def path(source: object) -> str:
         return f"./{source}" if str(source).startswith("-") else str(source)
 

@@ -8,7 +8,7 @@ import pandas as pd
 from pydantic import Field
 
 from sigaudit.api.frozen import as_frozen
-from sigaudit.api.record import log_summary, record
+from sigaudit.api.record import patients_summary, record
 from sigaudit.api.result_kinds import Prediction
 from sigaudit.api.settings import Time
 from sigaudit.audits.formula import formulas_of
@@ -77,12 +77,7 @@ def predict(
     leading = leading_role(models)
     found = {
         **predicted.transfer,
-        "cohort": {
-            "patients": len(people),
-            "events": None,
-            "genes": len(people.genes),
-            **log_summary(log, len(people)),
-        },
+        "cohort": patients_summary(people, log),
         "cautions": predicted.cautions,
         "times": times,
         "time_unit": time_unit or own_unit,

@@ -7,7 +7,7 @@ import pandas as pd
 from pydantic import Field
 
 from sigaudit.api.plans import analysed
-from sigaudit.api.record import cohort_summary, record
+from sigaudit.api.record import cohort_summary, header
 from sigaudit.api.result_kinds import ScreenResult
 from sigaudit.api.settings import Seed
 from sigaudit.audits.gene_effects import Correction, gene_effects
@@ -15,7 +15,8 @@ from sigaudit.audits.screen import screen_genes
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Ties
 from sigaudit.messages import InputError
-from sigaudit.results.screen import ScreenRecord
+from sigaudit.report.screen.sentences import worded_counts
+from sigaudit.results.screen import ScreenAsked, ScreenRecord
 from sigaudit.runner.runner import Progress, Runner, single_threaded
 from sigaudit.storage import Settings, validated
 
@@ -70,6 +71,15 @@ def screen_report(
     training = cohort.training()
     training.outcome.require_events(2, "a screen")
     with single_threaded():
-        found = screen_genes(training, ties, correction, settings.permutations, runner)
-    found = {"cohort": cohort_summary(cohort), **found}
-    return ScreenResult(record(ScreenRecord, settings.model_dump(), found, [runner]))
+        screened = screen_genes(training, ties, correction, settings.permutations, runner)
+    record = ScreenRecord(
+        **header(runner),
+        kind="screen",
+        settings=ScreenAsked(**settings.model_dump()),
+        cohort=cohort_summary(cohort),
+        screen=worded_counts(screened.counts),
+        global_test=screened.global_test,
+        sam=screened.sam,
+        genes=screened.genes,
+    )
+    return ScreenResult(record)

@@ -76,7 +76,9 @@ def validate(
         if given.weights is None
         else "weights"
     )
-    totals = {key: sum(one["cohort"][key] for one in results) for key in ("patients", "events")}
+    totals = {
+        key: sum(getattr(one["cohort"], key) for one in results) for key in ("patients", "events")
+    }
     has_direction = form != "list"
     findings = {
         "ranking": verdicts.ranking(
@@ -100,7 +102,7 @@ def validate(
         "audit_predicted": expected or None,
         "cohort": results[0]["cohort"]
         if len(results) == 1
-        else {**totals, "genes": min(one["cohort"]["genes"] for one in results)},
+        else {**totals, "genes": min(one["cohort"].genes for one in results)},
         "cohorts": results,
     }
     return Validation(record(ValidateRecord, settings.model_dump(), found, [runner]))

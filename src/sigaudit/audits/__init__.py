@@ -1,1 +1,1 @@
-"""The questions: each a plan of trials, and the summary of their results as plain data."""
+"""The questions: each a plan of trials, and its answer as a model of `results`."""

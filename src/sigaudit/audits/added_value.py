@@ -8,7 +8,6 @@ from sigaudit.audits import stages
 from sigaudit.audits.clinical import overfitted
 from sigaudit.audits.performance import Performance
 from sigaudit.audits.permutations import permute
-from sigaudit.audits.plan import Summary
 from sigaudit.audits.scoring import Prevalidation
 from sigaudit.audits.verdicts import Evidence, added_value_verdict, too_many_failures
 from sigaudit.cohort.outcome import Outcome
@@ -16,11 +15,14 @@ from sigaudit.kernels.arrays import Floats
 from sigaudit.kernels.cox import FINITE
 from sigaudit.kernels.risk_sets import RiskSets
 from sigaudit.recipes.signature import Signature
+from sigaudit.results.answers import AddedValue
+from sigaudit.results.estimates import UNWORDED
+from sigaudit.results.grounds import Grounds
 from sigaudit.sampling.shuffles import shuffle_given
 from sigaudit.stats.cox import maximise, standard_errors
 
 
-def added_value(performance: Performance) -> Summary | None:
+def added_value(performance: Performance) -> tuple[AddedValue, Grounds] | None:
     plan, clinical = performance.plan, performance.models.get("clinical")
     if not isinstance(clinical, Signature):
         return None
@@ -37,7 +39,7 @@ def added_value(performance: Performance) -> Summary | None:
     permutations = permute(plan, stages.ADDED_VALUE, shuffle, measure)
     test, gain = permutations.summary(), performance.gain()
     evidence = Evidence(
-        p=test["p"],
+        p=test.p,
         honest=gain,
         useful=plan.useful_gain,
         events=events,
@@ -47,15 +49,19 @@ def added_value(performance: Performance) -> Summary | None:
         or too_many_failures(performance.results)
         or too_many_failures(permutations.results),
     )
-    return {
-        **added_value_verdict(evidence),
-        "gain": gain.value,
-        "low": gain.low,
-        "high": gain.high,
-        "apparent_gain": performance.apparent["combined"].value
-        - performance.apparent["clinical"].value,
-        **test,
-    }
+    ruling, apparent = added_value_verdict(evidence), performance.apparent
+    answer = AddedValue(
+        verdict=ruling.verdict,
+        summary=UNWORDED,
+        withheld=ruling.is_withheld,
+        events_to_settle=ruling.events_to_settle,
+        gain=gain.value,
+        low=gain.low,
+        high=gain.high,
+        apparent_gain=apparent["combined"].value - apparent["clinical"].value,
+        **test.to_dict(),
+    )
+    return answer, ruling.grounds
 
 
 def adjusted_z(score: Floats, clinical: Floats, sets: RiskSets) -> float:

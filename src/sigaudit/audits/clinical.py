@@ -4,22 +4,23 @@ import math
 
 import numpy as np
 
+from sigaudit.audits.formula import codings_of
 from sigaudit.audits.performance import Performance
-from sigaudit.audits.plan import Summary
 from sigaudit.cohort.coding import ClinicalCoding
 from sigaudit.kernels.cox import ALIASED, FINITE
-from sigaudit.messages import counted
 from sigaudit.recipes.signature import Signature
+from sigaudit.results.final_models import ClinicalEffect, ClinicalModel
+from sigaudit.results.grounds import NoUsableCovariate, OverfittedClinicalModel, Withheld
 from sigaudit.stats.cox import maximise
-from sigaudit.stats.intervals import normal_interval
+from sigaudit.stats.intervals import Interval, normal_interval
 
 FEWEST_EVENTS_PER_PARAMETER = 5
 
 
-def overfitted(coding: ClinicalCoding, events: int) -> str | None:
+def overfitted(coding: ClinicalCoding, events: int) -> Withheld | None:
     """Why there is no verdict on added value, if the clinical model cannot carry one."""
     if coding.width == 0:
-        return "No verdict: no covariate has two levels that are common enough to model."
+        return NoUsableCovariate()
     allowed, width, dropped = events // FEWEST_EVENTS_PER_PARAMETER, coding.width, []
     for term in sorted(coding.terms, key=lambda term: term.width)[::-1]:
         if width > allowed:
@@ -27,14 +28,10 @@ def overfitted(coding: ClinicalCoding, events: int) -> str | None:
             dropped.append(term.name)
     if not dropped:
         return None
-    return (
-        f"No verdict: the clinical model has {counted(coding.width, 'parameter')}, and "
-        f"{counted(events, 'event')} support only {allowed}. Genes can beat an overfitted model "
-        f"without adding anything. Drop or simplify {', '.join(dropped)}, and audit again."
-    )
+    return OverfittedClinicalModel(coding.width, events, allowed, tuple(dropped))
 
 
-def clinical_summary(performance: Performance) -> Summary | None:
+def clinical_summary(performance: Performance) -> ClinicalModel | None:
     """Its terms, and its hazard ratios without and with the genes."""
     clinical, combined = (performance.models.get(role) for role in ("clinical", "combined"))
     if not isinstance(clinical, Signature):
@@ -47,23 +44,31 @@ def clinical_summary(performance: Performance) -> Summary | None:
         for label, weights in term.contrasts():
             used = np.arange(coding.width)[span][weights != 0]
             weights = weights[weights != 0]
-            effect: Summary = {"covariate": term.name, "contrast": label, "note": None}
-            effect |= dict.fromkeys(("hazard_ratio", "low", "high", "with_genes"))
+            note, alone, with_genes = None, Interval(math.nan, math.nan, math.nan), None
             if len(used) == 0 or (fit.status[used] == ALIASED).any():
-                effect["note"] = "constant, or implied by other covariates"
+                note = "constant, or implied by other covariates"
             elif (fit.status[used] != FINITE).any():
-                effect["note"] = "unbounded"
+                note = "unbounded"
             else:
                 se = math.sqrt(weights @ fit.covariance[np.ix_(used, used)] @ weights)
                 alone = normal_interval(float(weights @ fit.coef[used]), se).exp()
-                effect |= dict(zip(("hazard_ratio", "low", "high"), alone, strict=True))
                 block = combined.clinical_block if isinstance(combined, Signature) else None
                 if block is not None and not block.unbounded[used].any():
-                    effect["with_genes"] = np.exp(weights @ block.weights[used])
-            effects.append(effect)
-    return {
-        "parameters": coding.width,
-        "events_per_parameter": cohort.outcome.events / coding.width if coding.width else None,
-        "terms": [{"covariate": term.name, "form": term.form} for term in coding.terms],
-        "effects": effects,
-    }
+                    with_genes = np.exp(weights @ block.weights[used])
+            effects.append(
+                ClinicalEffect(
+                    covariate=term.name,
+                    contrast=label,
+                    note=note,
+                    hazard_ratio=alone.value,
+                    low=alone.low,
+                    high=alone.high,
+                    with_genes=with_genes,
+                )
+            )
+    return ClinicalModel(
+        parameters=coding.width,
+        events_per_parameter=cohort.outcome.events / coding.width if coding.width else None,
+        terms=codings_of(coding),
+        effects=tuple(effects),
+    )

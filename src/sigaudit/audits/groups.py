@@ -3,15 +3,17 @@
 import numpy as np
 
 from sigaudit.audits import stages
+from sigaudit.audits.estimates import as_estimate
 from sigaudit.audits.performance import Performance, concordances
-from sigaudit.audits.plan import Summary, build_models
+from sigaudit.audits.plan import build_models
 from sigaudit.results.by_model import Role
+from sigaudit.results.performance import LeftOutGroup, LeftOutGroups, ModelEstimates, ModelNumbers
 from sigaudit.runner.runner import Key
 from sigaudit.sampling.folds import hold_out
 from sigaudit.stats.concordance import Concordance, pooled_c
 
 
-def leave_one_group_out(performance: Performance) -> Summary | None:
+def leave_one_group_out(performance: Performance) -> LeftOutGroups | None:
     plan, outcome = performance.plan, performance.plan.cohort.outcome
     cohort, recipe, group = plan.cohort, plan.recipe, outcome.group
     if group is None:
@@ -25,19 +27,17 @@ def leave_one_group_out(performance: Performance) -> Summary | None:
     records = plan.runner.run(
         stages.LEAVING_OUT_GROUPS, trial, [(c,) for c in codes if len(codes) > 1]
     ).records
-    rows = [
-        {
-            "group": outcome.group_names[code],
-            "patients": np.count_nonzero(group == code),
-            "events": np.count_nonzero(outcome.event[group == code]),
-            "concordance": {
-                role: c.interval._asdict() for role, c in records.get((code,), {}).items()
-            },
-        }
+    left_out = tuple(
+        LeftOutGroup(
+            group=outcome.group_names[code],
+            patients=int(np.count_nonzero(group == code)),
+            events=int(np.count_nonzero(outcome.event[group == code])),
+            concordance=ModelEstimates(
+                **{role: as_estimate(c.interval) for role, c in records.get((code,), {}).items()}
+            ),
+        )
         for code in codes
-    ]
+    )
     roles = performance.models if records else ()
-    return {
-        "left_out": rows,
-        "concordance": {r: pooled_c(c[r] for c in records.values()) for r in roles},
-    }
+    pooled = {role: pooled_c(record[role] for record in records.values()) for role in roles}
+    return LeftOutGroups(left_out=left_out, concordance=ModelNumbers(**pooled))

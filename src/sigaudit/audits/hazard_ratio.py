@@ -4,17 +4,18 @@ import math
 
 import numpy as np
 
+from sigaudit.audits.estimates import as_estimate
 from sigaudit.audits.performance import Performance
-from sigaudit.audits.plan import Summary
 from sigaudit.audits.scoring import high_risk_among
 from sigaudit.cohort.outcome import Outcome, Ties
 from sigaudit.kernels.arrays import Flags
 from sigaudit.kernels.cox import FINITE
+from sigaudit.results.performance import GroupHazardRatios
 from sigaudit.stats.cox import maximise, standard_errors
 from sigaudit.stats.intervals import normal_interval
 
 
-def group_hazard_ratios(performance: Performance) -> Summary:
+def group_hazard_ratios(performance: Performance) -> GroupHazardRatios:
     """Either is None if the groups do not exist, or put no limit on the ratio."""
     plan, cohort = performance.plan, performance.plan.cohort.without_covariates()
     groups = high_risk_among(performance.models["genes"], plan.recipe, cohort, cohort)
@@ -29,9 +30,11 @@ def group_hazard_ratios(performance: Performance) -> Summary:
     if np.isfinite(repeats[:, 1]).any() and not np.isinf(repeats[:, 1]).any():
         # Doubled, as for C: each patient's outcome also helped to group the other folds.
         variance = 2.0 * np.nanmean(repeats[:, 1] ** 2)
-        honest = normal_interval(float(repeats[:, 0].mean()), math.sqrt(variance)).exp()._asdict()
-    apparent = normal_interval(estimate, se).exp()._asdict() if math.isfinite(se) else None
-    return {"apparent": apparent, "honest": honest}
+        honest = as_estimate(
+            normal_interval(float(repeats[:, 0].mean()), math.sqrt(variance)).exp()
+        )
+    apparent = as_estimate(normal_interval(estimate, se).exp()) if math.isfinite(se) else None
+    return GroupHazardRatios(apparent=apparent, honest=honest)
 
 
 def log_ratio(high_risk: Flags, outcome: Outcome, ties: Ties) -> tuple[float, float]:

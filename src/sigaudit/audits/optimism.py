@@ -5,39 +5,32 @@ import numpy as np
 from sigaudit.audits import stages
 from sigaudit.audits.explained import block_scores, honest_rho2
 from sigaudit.audits.performance import Performance, concordances
-from sigaudit.audits.plan import Models, Summary
-from sigaudit.audits.verdicts import optimism_sentence, too_many_failures
+from sigaudit.audits.plan import Models
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.recipes.signature import Signature, risk_of
+from sigaudit.results.answers import Ladder, Ladders, Optimism, ShuffledRho2
 from sigaudit.results.by_model import Role
+from sigaudit.results.estimates import UNWORDED
 from sigaudit.runner.runner import Key
 from sigaudit.sampling.folds import hold_out, stratified_folds
 from sigaudit.sampling.shuffles import shuffle_given
 from sigaudit.stats.concordance import Concordance, pooled_c
 
 
-def optimism(performance: Performance) -> Summary:
+def optimism(performance: Performance) -> Optimism:
     leaky = _leaky_concordance(performance)
-    ladder = {
-        role: {
-            "apparent": performance.apparent[role].value,
-            "leaky": leaky.get(role),
-            "honest": performance.honest(role).value,
-        }
+    ladders = {
+        role: Ladder(
+            apparent=performance.apparent[role].value,
+            leaky=leaky.get(role),
+            honest=performance.honest(role).value,
+        )
         for role in performance.models
         if role != "clinical"
     }
-    withheld = too_many_failures(performance.results)
-    sentence = optimism_sentence(
-        performance.apparent["genes"].value,
-        performance.honest("genes"),
-        always_empty=performance.always_empty("genes"),
+    return Optimism(
+        summary=UNWORDED, ladder=Ladders(**ladders), shuffled_rho2=_shuffled_rho2(performance)
     )
-    return {
-        "summary": withheld or sentence,
-        "ladder": ladder,
-        "shuffled_rho2": _shuffled_rho2(performance),
-    }
 
 
 def _leaky_concordance(performance: Performance) -> dict[Role, float]:
@@ -63,7 +56,7 @@ def _leaky_concordance(performance: Performance) -> dict[Role, float]:
     return {role: pooled_c(r[role] for r in records if role in r) for role in chosen}
 
 
-def _shuffled_rho2(performance: Performance) -> Summary | None:
+def _shuffled_rho2(performance: Performance) -> ShuffledRho2 | None:
     """The genes' honest rho² when they say nothing, which is above zero by chance."""
     plan = performance.plan
     cohort, clinical = plan.cohort, performance.models.get("clinical")
@@ -86,4 +79,6 @@ def _shuffled_rho2(performance: Performance) -> Summary | None:
     values = [value for value in records.values() if value is not None]
     if not values:
         return None
-    return {"shuffles": len(values), "median": np.median(values), "p90": np.quantile(values, 0.9)}
+    return ShuffledRho2(
+        shuffles=len(values), median=float(np.median(values)), p90=float(np.quantile(values, 0.9))
+    )

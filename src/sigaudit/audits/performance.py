@@ -9,7 +9,7 @@ import numpy as np
 
 from sigaudit.audits import stages
 from sigaudit.audits.explained import apparent_rho2, block_scores, honest_rho2
-from sigaudit.audits.plan import Models, Plan, Summary, build_models, gene_count, joint_model
+from sigaudit.audits.plan import Models, Plan, build_models, gene_count, joint_model
 from sigaudit.audits.scoring import high_risk_among
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Outcome
@@ -17,7 +17,8 @@ from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.recipes.publishing import without_single_patients
 from sigaudit.recipes.recipe import Recipe
 from sigaudit.recipes.signature import Signature, risk_of
-from sigaudit.results.by_model import ROLES, Role
+from sigaudit.results.by_model import Role
+from sigaudit.results.performance import HonestConcordance, HonestConcordances, Rho2, Rho2s
 from sigaudit.runner.runner import Key, Results
 from sigaudit.runner.stage import Stage
 from sigaudit.sampling.folds import hold_out, stratified_folds
@@ -132,25 +133,30 @@ class Performance:
     def final_is_empty(self, role: Role) -> bool:
         return gene_count(self.models[role]) == 0
 
-    def concordance_summaries(self) -> dict[Role, Summary | None]:
-        return {role: self._summary(role) if role in self.models else None for role in ROLES}
+    def concordance_summaries(self) -> HonestConcordances:
+        by_model = {role: self._concordance_summary(role) for role in self.models}
+        return HonestConcordances(
+            genes=by_model["genes"],
+            clinical=by_model.get("clinical"),
+            combined=by_model.get("combined"),
+        )
 
-    def _summary(self, role: Role) -> Summary:
+    def _concordance_summary(self, role: Role) -> HonestConcordance:
         apparent, honest = self.apparent[role].interval, self.honest(role)
         sizes = [record.genes[role] for record in self.results.records.values()]
-        return {
-            "apparent": apparent.value,
-            "apparent_low": apparent.low,
-            "apparent_high": apparent.high,
-            "honest": honest.value,
-            "low": honest.low,
-            "high": honest.high,
-            "optimism": apparent.value - honest.value,
-            "rebuilds": len(sizes),
-            "empty_rebuilds": None if role == "clinical" or None in sizes else sizes.count(0),
-        }
+        return HonestConcordance(
+            apparent=apparent.value,
+            apparent_low=apparent.low,
+            apparent_high=apparent.high,
+            honest=honest.value,
+            low=honest.low,
+            high=honest.high,
+            optimism=apparent.value - honest.value,
+            rebuilds=len(sizes),
+            empty_rebuilds=None if role == "clinical" or None in sizes else sizes.count(0),
+        )
 
-    def rho2_summary(self) -> dict[Role, Summary]:
+    def rho2_summary(self) -> Rho2s:
         cohort = self.plan.cohort
         apparent = apparent_rho2(joint_model(self.models), cohort.patients, cohort.outcome)
         repeats = [
@@ -160,13 +166,18 @@ class Performance:
             for outcome, records in self.by_repeat()
         ]
         repeats = [values for values in repeats if values]
-        return {
-            role: {
-                "apparent": apparent.get(role),
-                "honest": np.mean([values[role] for values in repeats]) if repeats else None,
-            }
+        by_model = {
+            role: Rho2(
+                apparent=apparent.get(role),
+                honest=float(np.mean([values[role] for values in repeats])) if repeats else None,
+            )
             for role in self.models
         }
+        return Rho2s(
+            genes=by_model["genes"],
+            clinical=by_model.get("clinical"),
+            combined=by_model.get("combined"),
+        )
 
     def _pooled(self, role: Role) -> float:
         return pooled_c(record.concordance[role] for record in self.results.records.values())

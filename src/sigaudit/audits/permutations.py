@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from sigaudit.audits.plan import Plan, Summary
+from sigaudit.audits.plan import Plan
 from sigaudit.audits.scoring import Prevalidation, prevalidate
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.kernels.arrays import Flags, Floats
+from sigaudit.results.answers import Permuted
 from sigaudit.runner.runner import Key, Results
 from sigaudit.runner.stage import Stage
 from sigaudit.stats.permutation import PermutationTest, sequential_test
@@ -51,18 +52,18 @@ class Permutations:
         count = len(self.observed.statistics) if self.observed else 0
         return all(test and test.settled for test in map(self.test, range(count)))
 
-    def summary(self, statistic: int = 0) -> Summary:
+    def summary(self, statistic: int = 0) -> Permuted:
         test = self.test(statistic)
         if test is None or self.observed is None:
-            return {"p": None, "p_error": None, "permutations": 0, "observed": None, "shuffled": []}
-        return {
-            "p": test.p,
-            "p_error": test.error,
-            "permutations": test.permutations,
-            "as_good": test.as_good,
-            "observed": self.observed.statistics[statistic],
-            "shuffled": self.shuffled(statistic)[: test.permutations],
-        }
+            return Permuted(p=None, p_error=None, permutations=0, observed=None, shuffled=())
+        return Permuted(
+            p=test.p,
+            p_error=test.error,
+            permutations=test.permutations,
+            as_good=test.as_good,
+            observed=self.observed.statistics[statistic],
+            shuffled=tuple(self.shuffled(statistic)[: test.permutations].tolist()),
+        )
 
 
 def permute(

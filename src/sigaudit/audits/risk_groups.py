@@ -4,38 +4,46 @@ import math
 
 import numpy as np
 
-from sigaudit.audits.plan import Summary
 from sigaudit.audits.scoring import high_risk_among
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.recipes.recipe import Recipe
 from sigaudit.recipes.signature import Model
+from sigaudit.results.curves import ComparedCurves, Curve, GroupCurves
 from sigaudit.stats.curves import compare_groups, survival_curve
 
 
-def group_curves(high_risk: Flags, outcome: Outcome) -> Summary:
+def group_curves(high_risk: Flags, outcome: Outcome) -> GroupCurves:
     marks = _round_times(float(outcome.time.max()))
-    groups = {}
-    for name, members in (("low", ~high_risk), ("high", high_risk)):
-        curve = survival_curve(outcome.take(np.flatnonzero(members)))
-        groups[name] = {
-            "patients": members.sum(),
-            "events": curve.events.sum(),
-            "time": curve.time,
-            "survival": curve.survival,
-            "censored": -np.diff(curve.at_risk, append=0) - curve.events,
-            "at_risk": curve.at_risk_at(marks),
-        }
-    return {"at_risk_times": marks, **groups}
+    low, high = (
+        _curve(outcome.take(np.flatnonzero(rows)), marks) for rows in (~high_risk, high_risk)
+    )
+    return GroupCurves(at_risk_times=tuple(marks.tolist()), low=low, high=high)
 
 
-def frozen_curves(model: Model, recipe: Recipe, training: Cohort, scored: Cohort) -> Summary:
-    """Groups at the training cut-point, with the ordinary log-rank p. Genes alone."""
-    high_risk = high_risk_among(model, recipe, training, scored)
+def compared_curves(high_risk: Flags, outcome: Outcome) -> ComparedCurves:
     divided = high_risk.any() and not high_risk.all()
-    p = compare_groups(high_risk, scored.outcome).p if divided else None
-    return {**group_curves(high_risk, scored.outcome), "logrank_p": p}
+    p = compare_groups(high_risk, outcome).p if divided else None
+    return ComparedCurves(**dict(group_curves(high_risk, outcome)), logrank_p=p)
+
+
+def frozen_curves(model: Model, recipe: Recipe, training: Cohort, scored: Cohort) -> ComparedCurves:
+    """Groups at the training cut-point, with the ordinary log-rank p. Genes alone."""
+    return compared_curves(high_risk_among(model, recipe, training, scored), scored.outcome)
+
+
+def _curve(outcome: Outcome, marks: Floats) -> Curve:
+    curve = survival_curve(outcome)
+    censored = -np.diff(curve.at_risk, append=0) - curve.events
+    return Curve(
+        patients=len(outcome),
+        events=outcome.events,
+        time=tuple(curve.time.tolist()),
+        survival=tuple(curve.survival.tolist()),
+        censored=tuple(censored.tolist()),
+        at_risk=tuple(curve.at_risk_at(marks).tolist()),
+    )
 
 
 def _round_times(longest: float) -> Floats:

@@ -5,11 +5,14 @@ import numpy as np
 from sigaudit.audits import stages
 from sigaudit.audits.performance import Performance
 from sigaudit.audits.permutations import OBSERVED, Permutations, permute
-from sigaudit.audits.plan import Summary
 from sigaudit.audits.risk_groups import frozen_curves, group_curves
 from sigaudit.audits.scoring import Prevalidation
 from sigaudit.audits.verdicts import Evidence, signal_verdict, too_many_failures
 from sigaudit.cohort.outcome import Outcome
+from sigaudit.results.answers import ShuffledCurves, Signal, SignalCurves
+from sigaudit.results.curves import ComparedCurves, GroupCurves
+from sigaudit.results.estimates import UNWORDED
+from sigaudit.results.grounds import Grounds
 from sigaudit.runner.runner import Key
 from sigaudit.sampling.shuffles import shuffle
 from sigaudit.stats.concordance import pooled_c
@@ -19,12 +22,12 @@ from sigaudit.stats.permutation import ALPHA
 _CONCORDANCE, _LOGRANK = 0, 1
 
 
-def signal(performance: Performance) -> Summary:
+def signal(performance: Performance) -> tuple[Signal, Grounds]:
     plan = performance.plan
     permutations = permute(plan, stages.SIGNAL, shuffle, _measure)
     test = permutations.summary(_CONCORDANCE)
     evidence = Evidence(
-        p=test["p"],
+        p=test.p,
         honest=performance.honest("genes"),
         useful=plan.useful_c,
         events=plan.cohort.outcome.events,
@@ -32,12 +35,17 @@ def signal(performance: Performance) -> Summary:
         final_is_empty=performance.final_is_empty("genes"),
         withheld=too_many_failures(performance.results) or too_many_failures(permutations.results),
     )
-    return {
-        **signal_verdict(evidence),
-        **test,
-        "logrank": permutations.summary(_LOGRANK),
-        "curves": _curves(performance, permutations),
-    }
+    ruling = signal_verdict(evidence)
+    answer = Signal(
+        verdict=ruling.verdict,
+        summary=UNWORDED,
+        withheld=ruling.is_withheld,
+        events_to_settle=ruling.events_to_settle,
+        **test.to_dict(),
+        logrank=permutations.summary(_LOGRANK),
+        curves=_curves(performance, permutations),
+    )
+    return answer, ruling.grounds
 
 
 def _measure(run: Prevalidation, outcome: Outcome) -> tuple[float, float, float]:
@@ -47,15 +55,17 @@ def _measure(run: Prevalidation, outcome: Outcome) -> tuple[float, float, float]
     return excess / spread if spread else excess, c, compare_groups(run.high_risk, outcome).z
 
 
-def _curves(performance: Performance, permutations: Permutations) -> Summary:
+def _curves(performance: Performance, permutations: Permutations) -> SignalCurves:
     """Apparent and cross-validated risk groups, for the real outcomes and for shuffled ones."""
     plan = performance.plan
     cohort = plan.cohort.without_covariates()
-    curves = {"apparent": frozen_curves(performance.models["genes"], plan.recipe, cohort, cohort)}
+    curves: dict[str, GroupCurves] = {
+        "apparent": frozen_curves(performance.models["genes"], plan.recipe, cohort, cohort)
+    }
     if observed := permutations.observed:
         curves["honest"] = group_curves(observed.high_risk, cohort.outcome)
 
-    def trial(key: Key, rng: np.random.Generator) -> Summary:
+    def trial(key: Key, rng: np.random.Generator) -> ComparedCurves:
         shuffled = cohort.with_outcome(shuffle(cohort.outcome, rng))
         return frozen_curves(
             plan.recipe.rebuild(shuffled, seed=rng), plan.recipe, shuffled, shuffled
@@ -64,17 +74,21 @@ def _curves(performance: Performance, permutations: Permutations) -> Summary:
     keys = [(number,) for number in range(plan.effort.chance_shuffles)]
     records = list(plan.runner.run(stages.CURVES_BY_CHANCE, trial, keys).records.values())
     if records:
-        # A rebuild that keeps no gene has no groups to draw, and would not have been published.
-        divided = [record for record in records if record["logrank_p"] is not None]
-        divided.sort(key=lambda record: record["logrank_p"])
-        curves["shuffled_apparent"] = {
-            **(divided[len(divided) // 2] if divided else records[0]),
-            "shuffles": len(records),
-            "with_groups": len(divided),
-            "significant": sum(record["logrank_p"] <= ALPHA for record in divided),
-        }
+        curves["shuffled_apparent"] = _middle_shuffle(records)
     draws = [draw for key, draw in permutations.results.records.items() if key != OBSERVED]
     if draws:
         middle = sorted(draws, key=lambda draw: draw.statistics[_LOGRANK])[len(draws) // 2]
         curves["shuffled_honest"] = group_curves(middle.high_risk, middle.outcome)
-    return curves
+    return SignalCurves.model_validate(curves)
+
+
+def _middle_shuffle(shuffles: list[ComparedCurves]) -> ShuffledCurves:
+    # A rebuild that keeps no gene has no groups to draw, and would not have been published.
+    divided = [(curves.logrank_p, curves) for curves in shuffles if curves.logrank_p is not None]
+    divided.sort(key=lambda pair: pair[0])
+    return ShuffledCurves(
+        **dict(divided[len(divided) // 2][1] if divided else shuffles[0]),
+        shuffles=len(shuffles),
+        with_groups=len(divided),
+        significant=sum(p <= ALPHA for p, _ in divided),
+    )

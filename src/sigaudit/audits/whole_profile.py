@@ -6,12 +6,12 @@ import numpy as np
 from scipy.special import ndtr
 
 from sigaudit.audits import stages
-from sigaudit.audits.plan import Summary
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.kernels.arrays import Floats
 from sigaudit.messages import InputError
 from sigaudit.recipes.training import Training
+from sigaudit.results.estimates import GlobalTest, GlobalTests
 from sigaudit.runner.runner import Key, Results, Runner
 from sigaudit.runner.stage import Stage
 from sigaudit.sampling.shuffles import permutation, shuffle_given
@@ -28,25 +28,25 @@ _SCORES_A_BATCH = 1_000_000
 _BATCHES_IN_HAND = 32
 
 
-def global_tests(cohort: Cohort, permutations: int, runner: Runner) -> Summary | None:
+def global_tests(cohort: Cohort, permutations: int, runner: Runner) -> GlobalTests | None:
     """Of the genes alone and, if there are covariates, given them. None for too many patients."""
     if len(cohort) > MOST_PATIENTS:
         return None
     training = Training(cohort)
     gram, clinical = inner_products(training.survey), training.clinical
 
-    def test(stage: Stage, given: Floats) -> Summary:
+    def test(stage: Stage, given: Floats) -> GlobalTest:
         return _global_test(stage, gram, given, cohort.outcome, permutations, runner)
 
-    return {
-        "alone": test(stages.GLOBAL_TEST, clinical[:, :0]),
-        "adjusted": test(stages.ADJUSTED_GLOBAL_TEST, clinical) if clinical.shape[1] else None,
-    }
+    return GlobalTests(
+        alone=test(stages.GLOBAL_TEST, clinical[:, :0]),
+        adjusted=test(stages.ADJUSTED_GLOBAL_TEST, clinical) if clinical.shape[1] else None,
+    )
 
 
 def _global_test(
     stage: Stage, gram: Floats, clinical: Floats, outcome: Outcome, most: int, runner: Runner
-) -> Summary:
+) -> GlobalTest:
     z, p_normal = global_z(gram, clinical, outcome), None
     if clinical.shape[1] and z:
         # With many genes, the diagonal weighs each patient's own squared residual, and would take
@@ -65,15 +65,15 @@ def _global_test(
         return sequential_test(z, np.concatenate([[], *results.records.values()]), most)
 
     keys = [(first,) for first in range(0, most, _SHUFFLES_A_TRIAL)]
-    found = test(runner.run(stage, trial, keys, enough=lambda so_far: test(so_far).settled))
-    return {
-        "z": z,
-        "p": found.p,
-        "p_error": found.error,
-        "permutations": found.permutations,
-        "as_good": found.as_good,
-        "p_normal": p_normal,
-    }
+    permuted = test(runner.run(stage, trial, keys, enough=lambda so_far: test(so_far).settled))
+    return GlobalTest(
+        z=z,
+        p=permuted.p,
+        p_error=permuted.error,
+        permutations=permuted.permutations,
+        as_good=permuted.as_good,
+        p_normal=p_normal,
+    )
 
 
 def sam(

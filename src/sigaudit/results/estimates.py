@@ -1,10 +1,13 @@
 """Estimates and tests that several kinds of result share."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, Self, TypeAlias
 
 from sigaudit.results.base import Number, Part
 
 Verdict: TypeAlias = Literal["holds", "fails", "inconclusive"]
+
+# The summary of a part that has its numbers, until the report has worded them.
+UNWORDED = ""
 
 
 class Estimate(Part):
@@ -32,6 +35,9 @@ class Summarised(Part):
 
     summary: str
     """The finding in words."""
+
+    def worded(self, summary: str) -> Self:
+        return self.model_copy(update={"summary": summary})
 
 
 class _CalibrationGroup(Part):

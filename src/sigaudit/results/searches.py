@@ -61,13 +61,9 @@ class Candidates(Part):
     """The permutation p-value of the significant count."""
 
 
-class Search(Part):
-    """One search for supergenes."""
+class SearchOutcome(Part):
+    """What one search for supergenes tried."""
 
-    label: str
-    """The variant of the recipe."""
-    swapped: bool
-    """Whether the training and test patients were swapped."""
     genes_screened_in: int | None
     """The genes that passed the filter."""
     clusters: int
@@ -79,3 +75,14 @@ class Search(Part):
 
     def by_kind(self) -> dict[str, Candidates]:
         return {"pairs": self.pairs, "singles": self.singles}
+
+
+class _Variant(Part):
+    label: str
+    """The variant of the recipe."""
+    swapped: bool
+    """Whether the training and test patients were swapped."""
+
+
+class Search(SearchOutcome, _Variant):
+    """The search of one variant of the recipe, on one split."""

@@ -1,7 +1,8 @@
 """A trial's record as JSON and back, exactly. Reading imports nothing and calls no constructor.
 
 A record is made of None, bools, numbers, text, NumPy's arrays and scalars, lists, tuples, dicts,
-named tuples, enums and dataclasses, from any package. Anything else is refused as it is written.
+named tuples, enums and dataclasses, from any package, and the parts of a result. Anything else is
+refused as it is written.
 """
 
 import base64
@@ -13,6 +14,8 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+
+from sigaudit.results.base import Part
 
 _PLAIN = (type(None), bool, int, float, str)
 _NUMERIC_OR_TEXT = "biufcmMSU"  # kinds of dtype
@@ -55,6 +58,9 @@ def _to_json(value: Any) -> Any:
         )
     if isinstance(value, Enum):
         return ["enum", name, list(kind.__members__.values()).index(value)]
+    if isinstance(value, Part):
+        given = {key: _to_json(item) for key, item in value if key in value.model_fields_set}
+        return ["part", name, given]
     if isinstance(value, tuple):
         return ["named tuple", name, [_to_json(item) for item in value]]
     return ["dataclass", name, {key: _to_json(item) for key, item in _attributes(value).items()}]
@@ -87,6 +93,8 @@ def _from_json(value: Any) -> Any:
             return list(kind.__members__.values())[place]
         case ["named tuple", name, items] if issubclass(kind := _record_type(*name), tuple):
             return tuple.__new__(kind, map(_from_json, items))
+        case ["part", name, fields] if issubclass(kind := _record_type(*name), Part):
+            return kind.model_construct(**{key: _from_json(item) for key, item in fields.items()})
         case ["dataclass", name, attributes] if dataclasses.is_dataclass(_record_type(*name)):
             return _dataclass(_record_type(*name), attributes)
     raise ValueError("not a record")
@@ -112,4 +120,4 @@ def _record_type(module: str, name: str) -> Any:
         return None
     is_named_tuple = issubclass(kind, tuple) and hasattr(kind, "_fields")
     is_dataclass = dataclasses.is_dataclass(kind) and kind.__new__ is object.__new__
-    return kind if is_named_tuple or is_dataclass or issubclass(kind, Enum) else None
+    return kind if is_named_tuple or is_dataclass or issubclass(kind, Enum | Part) else None

@@ -80,8 +80,9 @@ def reanalyse(
         label, variant, swapped = variants[key[0]]
         training, test = hold_out(cohort, is_test ^ swapped)
         model = variant.rebuild(training)
-        found = score_candidates(model, training, test, recipe.ties, sizes.permutations, rng) or {}
-        frozen = scored(model, variant, training, test).summary()
+        tried = score_candidates(model, training, test, recipe.ties, sizes.permutations, rng)
+        found = tried.to_dict() if tried else {}
+        frozen = scored(model, variant, training, test).summary().to_dict()
         return {"label": label, "swapped": swapped, **found, "frozen": frozen}
 
     searches = run_all(
@@ -97,8 +98,8 @@ def reanalyse(
         held = np.isin(np.arange(len(cohort)), stratified_order(cohort.event, rng)[: len(test)])
         sides = hold_out(cohort, held)
         return {
-            "frozen": scored(published, recipe, *sides).summary(),
-            "rebuilt": scored(recipe.rebuild(sides[0]), recipe, *sides).summary(),
+            "frozen": scored(published, recipe, *sides).summary().to_dict(),
+            "rebuilt": scored(recipe.rebuild(sides[0]), recipe, *sides).summary().to_dict(),
         }
 
     resplits = run_all(
@@ -125,7 +126,9 @@ def reanalyse(
         "resplits": list(resplits.values()),
         "superpc": scored(
             components.rebuild(training, seed=runner.seed), components, training, test
-        ).summary(),
+        )
+        .summary()
+        .to_dict(),
         "sam": {
             "discoveries": np.count_nonzero(found.q <= ALPHA),
             "least_q": found.q.min(),

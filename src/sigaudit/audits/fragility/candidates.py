@@ -1,14 +1,16 @@
 """Every model that a search tried, on the training side and again on the test side."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 from scipy.special import chdtrc
 
-from sigaudit.audits.plan import Summary
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Outcome, Ties
-from sigaudit.kernels.arrays import Floats
+from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.kernels.pairs import pair_likelihoods
 from sigaudit.recipes.signature import Model, Signature
+from sigaudit.results.searches import Candidates, ChosenCandidate, SearchOutcome, ShuffledCount
 from sigaudit.sampling.shuffles import shuffle
 from sigaudit.stats.cox import evaluate, maximise
 from sigaudit.stats.genes import survey_genes
@@ -22,7 +24,7 @@ def score_candidates(
     ties: Ties,
     permutations: int,
     rng: np.random.Generator,
-) -> Summary | None:
+) -> SearchOutcome | None:
     """Likelihood ratio tests, with each candidate's coefficients fitted anew on the test side."""
     if not isinstance(model, Signature) or (tried := model.candidates) is None:
         return None
@@ -39,31 +41,46 @@ def score_candidates(
         for side, values in zip(sides, means, strict=True):
             values[:, place] = side.take(genes, axis=1).mean(axis=1)
 
-    on_training = {"pairs": tried.p, "singles": _single_p(means[0], training.outcome, ties)}
     # The clusters are frozen before the test outcomes are seen, so shuffles need no rebuild.
-    outcomes = [shuffle(test.outcome, rng) for _ in range(permutations)]
-    found: Summary = {
-        "genes_screened_in": model.details.get("genes_screened_in"),
-        "clusters": len(tried.clusters),
-    }
-    for kind, p_values in (("pairs", _pair_p), ("singles", _single_p)):
-        p = p_values(means[1], test.outcome, ties)
-        significant = np.count_nonzero(p < ALPHA)
-        chance = np.array([np.count_nonzero(p_values(means[1], o, ties) < ALPHA) for o in outcomes])
-        chosen = tried.chosen if kind == "singles" else [int(tried.p.argmin())] if len(p) else []
-        found[kind] = {
-            "count": len(p),
-            "training_p": on_training[kind],
-            "test_p": p,
-            "chosen": [{"training_p": on_training[kind][k], "test_p": p[k]} for k in chosen],
-            "significant": significant,
-            "expected": ALPHA * len(p),
-            "shuffled": dict(
-                zip(("low", "median", "high"), np.quantile(chance, [0.05, 0.5, 0.95]), strict=True)
-            ),
-            "p": (1 + np.count_nonzero(chance >= significant)) / (1 + permutations),
-        }
-    return found
+    shuffles = [shuffle(test.outcome, rng) for _ in range(permutations)]
+
+    def on_the_test_side(
+        p_values: Callable[[Floats, Outcome, Ties], Floats],
+        training_p: Floats,
+        chosen: Sequence[int],
+    ) -> Candidates:
+        test_p = p_values(means[1], test.outcome, ties)
+        by_chance = [np.count_nonzero(p_values(means[1], one, ties) < ALPHA) for one in shuffles]
+        return _candidates(training_p, test_p, chosen, np.array(by_chance))
+
+    best_pair = [int(tried.p.argmin())] if len(tried.p) else []
+    screened_in = model.details.get("genes_screened_in")
+    return SearchOutcome(
+        genes_screened_in=None if screened_in is None else int(screened_in),
+        clusters=len(tried.clusters),
+        pairs=on_the_test_side(_pair_p, tried.p, best_pair),
+        singles=on_the_test_side(
+            _single_p, _single_p(means[0], training.outcome, ties), tried.chosen
+        ),
+    )
+
+
+def _candidates(
+    training_p: Floats, test_p: Floats, chosen: Sequence[int], by_chance: Ints
+) -> Candidates:
+    """`by_chance` has each shuffle's number of significant candidates."""
+    significant = int(np.count_nonzero(test_p < ALPHA))
+    low, median, high = np.quantile(by_chance, [0.05, 0.5, 0.95])
+    return Candidates(
+        count=len(test_p),
+        training_p=tuple(training_p.tolist()),
+        test_p=tuple(test_p.tolist()),
+        chosen=tuple(ChosenCandidate(training_p=training_p[k], test_p=test_p[k]) for k in chosen),
+        significant=significant,
+        expected=ALPHA * len(test_p),
+        shuffled=ShuffledCount(low=low, median=median, high=high),
+        p=(1 + int(np.count_nonzero(by_chance >= significant))) / (1 + len(by_chance)),
+    )
 
 
 def _pair_p(means: Floats, outcome: Outcome, ties: Ties) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from sigaudit.audits import stages
 from sigaudit.audits.fragility.splits import Splits, scored
-from sigaudit.audits.plan import Summary
+from sigaudit.results.fragility import LearningPoint
 from sigaudit.runner.runner import Key
 from sigaudit.sampling.folds import hold_out, stratified_order
 from sigaudit.stats.genes import GeneSurvey
@@ -23,7 +23,7 @@ class _Point:
     counts: tuple[float, float, float, float] | None
 
 
-def learning_curve(splits: Splits, survey: GeneSurvey | None) -> list[Summary]:
+def learning_curve(splits: Splits, survey: GeneSurvey | None) -> tuple[LearningPoint, ...]:
     """Up to half the patients, two training sets fit side by side. No `survey`, no overlap."""
     plan, cohort = splits.plan, splits.cohort
     recipe, runner, total = plan.recipe, plan.runner, len(cohort)
@@ -57,18 +57,22 @@ def learning_curve(splits: Splits, survey: GeneSurvey | None) -> list[Summary]:
     rows = []
     for sixth in sixths:
         if points := [point for key, point in records.items() if key[0] == sixth]:
-            rows.append({"patients": sixth * total // 6, "half": sixth == 3, **_summary(points)})
-    return rows
+            rows.append(_summary(points, sixth * total // 6, is_half=sixth == 3))
+    return tuple(rows)
 
 
-def _summary(points: list[_Point]) -> Summary:
+def _summary(points: list[_Point], patients: int, *, is_half: bool) -> LearningPoint:
     c = [value for point in points for value in point.c]
     length, *shared = np.array([point.counts or (0, 0, 0, 0) for point in points]).sum(axis=0)
-    names = ("overlap", "overlap_with_stand_ins", "overlap_by_chance")
-    return {
-        "rebuilds": len(c),
-        "c": np.mean(c),
-        "low": np.quantile(c, 0.1),
-        "high": np.quantile(c, 0.9),
-        **{name: n / length if length else None for name, n in zip(names, shared, strict=True)},
-    }
+    same, with_stand_ins, by_chance = (count / length if length else None for count in shared)
+    return LearningPoint(
+        patients=patients,
+        half=is_half,
+        rebuilds=len(c),
+        c=float(np.mean(c)),
+        low=float(np.quantile(c, 0.1)),
+        high=float(np.quantile(c, 0.9)),
+        overlap=same,
+        overlap_with_stand_ins=with_stand_ins,
+        overlap_by_chance=by_chance,
+    )

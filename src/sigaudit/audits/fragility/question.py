@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sigaudit.audits.estimates import nan_if_none
 from sigaudit.audits.fragility.learning_curve import learning_curve
 from sigaudit.audits.fragility.specifications import (
     candidate_searches,
@@ -10,99 +11,112 @@ from sigaudit.audits.fragility.specifications import (
 )
 from sigaudit.audits.fragility.splits import ORIGINAL, SWAPPED, Splits
 from sigaudit.audits.fragility.stability import gene_stability, group_changes, selects_genes
-from sigaudit.audits.fragility.verdict import KEPT, Variations, judge, no_finding
+from sigaudit.audits.fragility.verdict import KEPT, FragilityRuling, Variations, judge
 from sigaudit.audits.performance import Performance
-from sigaudit.audits.plan import Summary
 from sigaudit.audits.signal import signal
 from sigaudit.audits.verdicts import too_many_failures
 from sigaudit.recipes.variants import variants_of
+from sigaudit.results.estimates import UNWORDED
+from sigaudit.results.fragility import Finding, Fragility, LearningPoint, Specification, SplitScores
+from sigaudit.results.grounds import FragilityGrounds, Withheld
 from sigaudit.runner.runner import Results
 from sigaudit.stats.genes import survey_genes
 
 _FAIR_SWAP = 0.4  # the least share of the patients on the smaller side
+_STABLE_OVERLAP = 0.5  # the least share of genes that the lists from two halves should share
 
 
-def fragility(performance: Performance) -> Summary:
+def fragility(performance: Performance) -> tuple[Fragility, FragilityGrounds]:
     plan, final = performance.plan, performance.models["genes"]
     splits = Splits(plan, plan.everyone or plan.cohort, variants_of(plan.recipe, plan.grid))
-    settings, survey = (
-        specifications(splits),
-        survey_genes(splits.cohort.within_groups()[0].patients),
-    )
+    settings = specifications(splits)
+    survey = survey_genes(splits.cohort.within_groups()[0].patients)
     selects = selects_genes(final, survey)
-    verdict, curve = (
-        _verdict(performance, splits, settings),
-        learning_curve(splits, survey if selects else None),
+    finding, withheld = _finding(performance, splits)
+    curve = learning_curve(splits, survey if selects else None)
+
+    ruling, grounds = FragilityRuling("no finding"), FragilityGrounds(withheld)
+    if finding is not None:
+        variations = _variations(nan_if_none(finding.c), splits, settings)
+        finding = Finding(source=finding.source, c=finding.c, power=variations.power)
+        ruling = judge(variations)
+        grounds = FragilityGrounds(
+            lost_settings=ruling.lost_settings,
+            swap_is_weak=_swap_is_weak(splits, variations.claim),
+            unstable_overlap=_unstable_overlap(curve),
+        )
+    answer = Fragility(
+        verdict=ruling.verdict,
+        summary=UNWORDED,
+        withheld=withheld is not None,
+        checks=ruling.checks,
+        right_way_needed=ruling.right_way_needed,
+        finding=finding,
+        splits=_split_scores(splits),
+        settings=settings,
+        choices=choice_effects([(row.choices, nan_if_none(row.median)) for row in settings]),
+        candidates=candidate_searches(splits),
+        stability=gene_stability(splits, final, survey) if selects else None,
+        group_changes=group_changes(splits),
+        learning_curve=curve,
     )
-    if verdict["verdict"] == "robust":
-        verdict["summary"] += _reservations(splits, verdict, curve)
-    return {
-        **verdict,
-        "splits": _split_summary(splits),
-        "settings": settings,
-        "choices": choice_effects(settings),
-        "candidates": candidate_searches(splits),
-        "stability": gene_stability(splits, final, survey) if selects else None,
-        "group_changes": group_changes(splits),
-        "learning_curve": curve,
-    }
+    return answer, grounds
 
 
-def _verdict(performance: Performance, splits: Splits, settings: list[Summary]) -> Summary:
-    fresh, original = splits.fresh_c(), splits.rebuild(0, ORIGINAL)
+def _finding(performance: Performance, splits: Splits) -> tuple[Finding | None, Withheld | None]:
+    """The significant result to test, if there is one; or else any reason to give no verdict."""
     as_given = Results(
         {key: record for key, record in splits.results.records.items() if key[0] == 0},
         [failure for failure in splits.results.failures if failure.key[0] == 0],
     )
-    withheld = too_many_failures(as_given)
-    finding: Summary | None = None
+    withheld: Withheld | None = too_many_failures(as_given)
+    original, finding = splits.rebuild(0, ORIGINAL), None
     if splits.is_own and original.significant:
-        finding = {"source": "test set", "c": original.c}
-    elif (tested := performance.answer(signal))["verdict"] == "holds":
-        finding = {"source": "signal", "c": performance.honest("genes").value}
-    elif tested["withheld"]:
-        withheld = tested["summary"]
-    if finding is None or withheld:
-        return {**no_finding(fresh, has_split=splits.is_own, withheld=withheld), "finding": None}
+        finding = Finding(source="test set", c=original.c, power=None)
+    else:
+        signal_answer, grounds = performance.answer(signal)
+        if signal_answer.verdict == "holds":
+            finding = Finding(source="signal", c=performance.honest("genes").value, power=None)
+        elif isinstance(grounds, Withheld):
+            withheld = grounds
+    return None if withheld else finding, withheld
 
+
+def _variations(claim: float, splits: Splits, settings: tuple[Specification, ...]) -> Variations:
     errors = [rebuild.se for rebuild in splits.fresh() if rebuild.se > 0]
-    fair = splits.is_own and _FAIR_SWAP <= splits.held[ORIGINAL].mean() <= 1 - _FAIR_SWAP
-    found = Variations(
-        claim=float(finding["c"]),
-        fresh=fresh,
+    is_fair = splits.is_own and _FAIR_SWAP <= splits.held[ORIGINAL].mean() <= 1 - _FAIR_SWAP
+    return Variations(
+        claim=claim,
+        fresh=splits.fresh_c(),
         se=float(np.median(errors)) if errors else np.nan,
-        swapped=splits.rebuild(0, SWAPPED).c if fair else None,
-        settings={row["label"]: float(row["median"]) for row in settings[1:]},
-        own=original.c if splits.is_own else None,
+        swapped=splits.rebuild(0, SWAPPED).c if is_fair else None,
+        settings={row.label: nan_if_none(row.median) for row in settings[1:]},
+        own=splits.rebuild(0, ORIGINAL).c if splits.is_own else None,
     )
-    return {**judge(found), "finding": {**finding, "power": found.power}}
 
 
-def _reservations(splits: Splits, verdict: Summary, curve: list[Summary]) -> str:
-    """What does not count in the verdict, but would mislead if "robust" stood alone."""
-    text, swapped = "", splits.rebuild(0, SWAPPED).c
-    if splits.is_own and swapped - 0.5 < KEPT * (verdict["finding"]["c"] - 0.5):
-        patients = splits.held[ORIGINAL].sum()
-        text += f" Built on your {patients:,} test patients instead, it has C = {swapped:.2f}."
-    overlap = next((point["overlap"] for point in curve if point["half"]), None)
-    if overlap is not None and overlap < 0.5:
-        text += f" The gene list is not stable: two halves of the patients share {overlap:.0%}."
-    return text
+def _swap_is_weak(splits: Splits, claim: float) -> bool:
+    return splits.is_own and splits.rebuild(0, SWAPPED).c - 0.5 < KEPT * (claim - 0.5)
 
 
-def _split_summary(splits: Splits) -> Summary:
+def _unstable_overlap(curve: tuple[LearningPoint, ...]) -> float | None:
+    overlap = next((point.overlap for point in curve if point.half), None)
+    return overlap if overlap is not None and overlap < _STABLE_OVERLAP else None
+
+
+def _split_scores(splits: Splits) -> SplitScores:
     fresh, original = splits.fresh_c(), splits.rebuild(0, ORIGINAL)
     tested = int(splits.held[ORIGINAL].sum())
-    return {
-        "training": len(splits.cohort) - tested,
-        "test": tested,
-        "own": splits.is_own,
-        "original": original.summary(),
-        "swapped": splits.rebuild(0, SWAPPED).summary(),
-        "fresh": [rebuild.summary() for rebuild in splits.fresh()],
-        "median": np.median(fresh),
-        "right_way": np.count_nonzero(fresh > 0.5),
-        "significant": sum(rebuild.significant for rebuild in splits.fresh()),
-        "no_model": sum(not rebuild.built for rebuild in splits.fresh()),
-        "rank": 1 + np.count_nonzero(fresh >= original.c) if splits.is_own else None,
-    }
+    return SplitScores(
+        training=len(splits.cohort) - tested,
+        test=tested,
+        own=splits.is_own,
+        original=original.summary(),
+        swapped=splits.rebuild(0, SWAPPED).summary(),
+        fresh=tuple(rebuild.summary() for rebuild in splits.fresh()),
+        median=float(np.median(fresh)),
+        right_way=int(np.count_nonzero(fresh > 0.5)),
+        significant=sum(rebuild.significant for rebuild in splits.fresh()),
+        no_model=sum(not rebuild.built for rebuild in splits.fresh()),
+        rank=1 + int(np.count_nonzero(fresh >= original.c)) if splits.is_own else None,
+    )

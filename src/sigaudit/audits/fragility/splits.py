@@ -7,7 +7,7 @@ import numpy as np
 
 from sigaudit.audits import stages
 from sigaudit.audits.fragility.candidates import score_candidates
-from sigaudit.audits.plan import Plan, Summary
+from sigaudit.audits.plan import Plan
 from sigaudit.audits.scoring import cutpoint_of
 from sigaudit.audits.user_split import held_out_z
 from sigaudit.cohort.cohort import Cohort
@@ -15,6 +15,7 @@ from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.recipes.recipe import Recipe
 from sigaudit.recipes.signature import Model, Signature, risk_of
 from sigaudit.recipes.variants import Variant
+from sigaudit.results.searches import SearchOutcome, SplitScore
 from sigaudit.runner.runner import Key
 from sigaudit.sampling.folds import hold_out, stratified_order
 from sigaudit.stats.concordance import harrell_c
@@ -35,21 +36,21 @@ class Rebuild:
     built: bool = False  # False if it kept no gene, or failed
     genes: Ints | None = None
     high_risk: Flags | None = None
-    candidates: Summary | None = None
+    candidates: SearchOutcome | None = None
 
     @property
     def significant(self) -> bool:
         return bool(self.c > 0.5 and self.z > 0 and two_sided_p(self.z) <= ALPHA)
 
-    def summary(self) -> Summary:
-        return {
-            "c": self.c,
-            "z": self.z,
-            "p": two_sided_p(self.z),
-            "significant": self.significant,
-            "built": self.built,
-            "genes": None if self.genes is None else len(self.genes),
-        }
+    def summary(self) -> SplitScore:
+        return SplitScore(
+            c=self.c,
+            z=self.z,
+            p=float(two_sided_p(self.z)),
+            significant=self.significant,
+            built=self.built,
+            genes=None if self.genes is None else len(self.genes),
+        )
 
 
 def chosen_genes(model: Model, cohort: Cohort) -> Ints | None:
@@ -116,7 +117,7 @@ class Splits:
             if split >= FIRST_FRESH:
                 return replace(rebuild, genes=None, high_risk=None) if variant else rebuild
             shuffles = runner.rng("candidates", (split,))
-            found = score_candidates(model, training, test, recipe.ties, permutations, shuffles)
-            return replace(rebuild, candidates=found)
+            tried = score_candidates(model, training, test, recipe.ties, permutations, shuffles)
+            return replace(rebuild, candidates=tried)
 
         return trial

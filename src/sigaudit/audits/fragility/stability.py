@@ -4,9 +4,9 @@ import numpy as np
 
 from sigaudit.audits import stages
 from sigaudit.audits.fragility.splits import FIRST_FRESH, Splits, chosen_genes
-from sigaudit.audits.plan import Summary
 from sigaudit.kernels.arrays import Ints
 from sigaudit.recipes.signature import Model, Signature
+from sigaudit.results.fragility import GeneFrequency, GroupChanges, Stability
 from sigaudit.runner.runner import Key
 from sigaudit.sampling.shuffles import shuffle
 from sigaudit.stats.genes import GeneSurvey
@@ -23,7 +23,7 @@ def selects_genes(final: Model, survey: GeneSurvey) -> bool:
     return len(final.genes) + skipped < len(survey.usable)
 
 
-def gene_stability(splits: Splits, final: Model, survey: GeneSurvey) -> Summary:
+def gene_stability(splits: Splits, final: Model, survey: GeneSurvey) -> Stability:
     names = splits.cohort.genes
     lists = [rebuild.genes for rebuild in splits.fresh() if rebuild.genes is not None]
     signature = chosen_genes(final, splits.cohort)
@@ -32,22 +32,22 @@ def gene_stability(splits: Splits, final: Model, survey: GeneSurvey) -> Summary:
     genes = np.union1d(signature, np.flatnonzero(times))
     covered = represented(survey, genes, lists).sum(axis=0)
     in_signature, rebuilds = np.isin(genes, signature), max(len(lists), 1)
-    rows = [
-        {
-            "gene": names[genes[k]],
-            "in_signature": in_signature[k],
-            "chosen": times[genes[k]] / rebuilds,
-            "chosen_or_stand_in": covered[k] / rebuilds,
-        }
+    frequencies = tuple(
+        GeneFrequency(
+            gene=names[genes[k]],
+            in_signature=in_signature[k],
+            chosen=times[genes[k]] / rebuilds,
+            chosen_or_stand_in=covered[k] / rebuilds,
+        )
         for k in np.lexsort((-covered, -times[genes]))
-    ]
-    return {
-        "rebuilds": len(lists),
-        "stand_in_correlation": STAND_IN,
-        "nogueira": nogueira(lists, len(names)),
-        "nogueira_shuffled": _nogueira_by_chance(splits),
-        "genes": rows,
-    }
+    )
+    return Stability(
+        rebuilds=len(lists),
+        stand_in_correlation=STAND_IN,
+        nogueira=nogueira(lists, len(names)),
+        nogueira_shuffled=_nogueira_by_chance(splits),
+        genes=frequencies,
+    )
 
 
 def _nogueira_by_chance(splits: Splits) -> float | None:
@@ -74,7 +74,7 @@ def _nogueira_by_chance(splits: Splits) -> float | None:
     return None if np.isnan(indices).all() else float(np.nanmean(indices))
 
 
-def group_changes(splits: Splits) -> Summary | None:
+def group_changes(splits: Splits) -> GroupChanges | None:
     """How often two rebuilds that both left a patient out put them in different risk groups."""
     tested, high = np.zeros((2, len(splits.cohort)))
     for held, rebuild in zip(splits.held[FIRST_FRESH:], splits.fresh(), strict=True):
@@ -86,9 +86,9 @@ def group_changes(splits: Splits) -> Summary | None:
         return None
     disagreement = 2 * high * (tested - high) / (tested * (tested - 1))
     share = high.sum() / tested.sum()
-    return {
-        "share": disagreement.mean(),
-        "by_chance": 2 * share * (1 - share),
-        "patients": len(tested),
-        "never_changed": np.count_nonzero(disagreement == 0),
-    }
+    return GroupChanges(
+        share=disagreement.mean(),
+        by_chance=2 * share * (1 - share),
+        patients=len(tested),
+        never_changed=int(np.count_nonzero(disagreement == 0)),
+    )

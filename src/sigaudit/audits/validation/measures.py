@@ -130,7 +130,7 @@ def _risk_groups(high_risk: Flags, cohort: Cohort) -> Summary:
     estimate, se = log_ratio(high_risk, cohort.outcome, "efron")
     divided = high_risk.any() and not high_risk.all()
     return {
-        **group_curves(high_risk, cohort.outcome),
+        **dict(group_curves(high_risk, cohort.outcome)),
         "logrank_p": compare_groups(high_risk, cohort.outcome).p if divided else None,
         "hazard_ratio": normal_interval(estimate, se).exp()._asdict() if np.isfinite(se) else None,
     }

@@ -4,9 +4,9 @@ import math
 from typing import NamedTuple
 
 from sigaudit.audits.plan import MODEL_NAMES, Summary
-from sigaudit.audits.verdicts import Verdict
 from sigaudit.messages import p_value
 from sigaudit.results.by_model import Role
+from sigaudit.results.estimates import Verdict
 from sigaudit.stats.permutation import ALPHA
 
 USEFUL_C, USEFUL_GAIN = 0.60, 0.02
@@ -158,7 +158,7 @@ def _given_covariates(cohorts: list[Summary], *, has_direction: bool) -> Finding
     if not tested:
         return Finding(None, "That needs a score of the genes alone, and clinical variables.")
     # Stouffer's sum, with each cohort weighed by the root of its events.
-    weights = [math.sqrt(one["cohort"]["events"]) for one in tested]
+    weights = [math.sqrt(one["cohort"].events) for one in tested]
     z = sum(w * one["adjusted"]["z"] for w, one in zip(weights, tested, strict=True))
     z /= math.hypot(*weights)
     p = math.erfc(abs(z) / math.sqrt(2))
