@@ -1,14 +1,14 @@
 """Score new patients with a frozen signature."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
 
 from sigaudit.api.frozen import as_frozen
-from sigaudit.api.record import patients_summary, record
+from sigaudit.api.record import header, patients_summary
 from sigaudit.api.result_kinds import Prediction
 from sigaudit.api.settings import Time
 from sigaudit.audits.formula import formulas_of
@@ -24,7 +24,7 @@ from sigaudit.messages import InputError
 from sigaudit.readers.gene_sets import GeneSet
 from sigaudit.recipes.signature import Signature, as_patients
 from sigaudit.results.by_model import Role
-from sigaudit.results.predict import PredictRecord
+from sigaudit.results.predict import Column, PredictAsked, PredictingModel, PredictRecord
 from sigaudit.storage import Listed, validated
 
 
@@ -75,34 +75,38 @@ def predict(
     predicted = predict_patients(given, people, times * factor, settings)
     models = {role: getattr(given, role) for role in predicted.by_model}
     leading = leading_role(models)
-    found = {
-        **predicted.transfer,
-        "cohort": patients_summary(people, log),
-        "cautions": predicted.cautions,
-        "times": times,
-        "time_unit": time_unit or own_unit,
-        "leading_model": leading,
-        "prefixes": _prefixes(predicted),
-        "formulas": formulas_of(models, times, factor),
-        "patients": {"patient": people.ids, **_columns(predicted, leading, times)},
-    }
-    return Prediction(record(PredictRecord, settings.model_dump(), found, []))
+    record = PredictRecord(
+        **header(),
+        kind="predict",
+        settings=PredictAsked(**settings.model_dump()),
+        **dict(predicted.checks[0]),
+        cohort=patients_summary(people, log),
+        cautions=tuple(predicted.cautions),
+        times=tuple(times.tolist()),
+        time_unit=time_unit or own_unit,
+        leading_model=leading,
+        prefixes=_prefixes(predicted),
+        formulas=formulas_of(models, times, factor),
+        patients={"patient": tuple(people.ids), **_columns(predicted, leading, times)},
+    )
+    return Prediction(record)
 
 
-def _prefixes(predicted: Predicted) -> dict[Role, str]:
+def _prefixes(predicted: Predicted) -> dict[PredictingModel, str]:
     """The columns of the genes alone, or of the only model, have none."""
     first = next(iter(predicted.by_model))
     return {role: "" if role == first else f"{role}_" for role in predicted.by_model}
 
 
-def _columns(predicted: Predicted, leading: Role, times: Floats) -> dict[str, Any]:
-    columns: dict[str, Any] = {}
+def _columns(predicted: Predicted, leading: Role, times: Floats) -> dict[str, Column]:
+    columns: dict[str, Column] = {}
     for role in sorted(predicted.by_model, key=lambda role: role != leading):
-        own, prefix = predicted.by_model[role], _prefixes(predicted)[role]
-        columns[f"{prefix}risk"], columns[f"{prefix}group"] = own.risk, own.risk_groups()
-        for time, chances in zip(times, own.survival.T, strict=True):
-            columns[f"{prefix}survival_{time:g}"] = chances
-    return {**columns, "missing_weight": predicted.missing_weight}
+        predictions, prefix = predicted.by_model[role], _prefixes(predicted)[role]
+        columns[f"{prefix}risk"] = tuple(predictions.risk.tolist())
+        columns[f"{prefix}group"] = tuple(predictions.risk_groups())
+        for time, chances in zip(times, predictions.survival.T, strict=True):
+            columns[f"{prefix}survival_{time:g}"] = tuple(chances.tolist())
+    return {**columns, "missing_weight": tuple(predicted.missing_weight.tolist())}
 
 
 def _round_times(model: Signature, unit: str | None, factor: float) -> list[float]:

@@ -3,23 +3,19 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from sigaudit.api.frozen import as_frozen
 from sigaudit.api.plans import analysed
-from sigaudit.api.record import cohort_summary, record
+from sigaudit.api.record import cohort_summary, header
 from sigaudit.api.result_kinds import Validation
 from sigaudit.api.settings import Seed, Time
-from sigaudit.audits.formula import formulas_of
+from sigaudit.api.validation_record import validation_record
 from sigaudit.audits.validation import cohorts as validation
-from sigaudit.audits.validation import verdicts
 from sigaudit.audits.validation.carrying import Transferring
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.provenance import Note
 from sigaudit.messages import InputError, counted
 from sigaudit.readers.gene_sets import as_gene_set
-from sigaudit.recipes.signature_file import Signatures
-from sigaudit.results.validate import ValidateRecord
+from sigaudit.results.validate import ValidateAsked
 from sigaudit.runner.runner import Progress, Runner, single_threaded
 from sigaudit.storage import validated
 
@@ -62,50 +58,12 @@ def validate(
                 prepared[name] = validation.prepare(given, cohort, settings)
             except InputError as error:
                 raise InputError(f"{name}: {error}" if len(named) > 1 else str(error)) from None
-        results = validation.validate_all(given, prepared, settings.at, confounder, runner)
-    for result, one in zip(results, prepared.values(), strict=True):
-        result["cohort"] = cohort_summary(one.cohort)
-    found, first = validation.pooled(results), next(iter(prepared.values()))
-    role = next(iter(first.models))
-    origin = given.main.origin if isinstance(given, Signatures) else None
-    expected = {name: c.model_dump() for name, c in origin.audit.items()} if origin else {}
-    form = (
-        "signature"
-        if isinstance(given, Signatures)
-        else "list"
-        if given.weights is None
-        else "weights"
-    )
-    totals = {
-        key: sum(getattr(one["cohort"], key) for one in results) for key in ("patients", "events")
-    }
-    has_direction = form != "list"
-    findings = {
-        "ranking": verdicts.ranking(
-            found, role, results, expected.get(role), has_direction=has_direction
-        ),
-        "chances": verdicts.chances(results, has_baseline=form == "signature"),
-        "added_value": verdicts.added_value(found, results, has_direction=has_direction),
-    }
-    models = first.models
-    if isinstance(given, Signatures):  # As frozen, and not as carried over to one cohort.
-        models = {name: getattr(given, name) for name in models}
-    found |= {
-        "verdicts": {name: finding.verdict for name, finding in findings.items()},
-        "findings": {name: finding.sentence for name, finding in findings.items()},
-        "summary": " ".join(finding.sentence for finding in findings.values() if finding.verdict),
-        "formulas": formulas_of(models, np.array([results[0]["at"]]), 1 / first.time_factor),
-        "read_as": None if isinstance(given, Signatures) else given.read_as,
-        "form": form,
-        "cautions": cautions,
-        "warning": None if form == "signature" else validation.CHOSEN_HERE,
-        "audit_predicted": expected or None,
-        "cohort": results[0]["cohort"]
-        if len(results) == 1
-        else {**totals, "genes": min(one["cohort"].genes for one in results)},
-        "cohorts": results,
-    }
-    return Validation(record(ValidateRecord, settings.model_dump(), found, [runner]))
+        summaries = {name: cohort_summary(one.cohort) for name, one in prepared.items()}
+        results = validation.validate_all(
+            given, prepared, summaries, settings.at, confounder, runner
+        )
+    stored, first = ValidateAsked(**settings.model_dump()), next(iter(prepared.values()))
+    return Validation(validation_record(header(runner), stored, given, first, results, cautions))
 
 
 def _named(

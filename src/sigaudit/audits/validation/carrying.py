@@ -6,7 +6,6 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from sigaudit.audits.plan import Summary
 from sigaudit.audits.validation.covariates import strange_values
 from sigaudit.audits.validation.transfer import Transfer, transfer
 from sigaudit.cohort.patients import Patients
@@ -15,6 +14,7 @@ from sigaudit.messages import InputError, examples
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
 from sigaudit.results.by_model import ROLES, Role
+from sigaudit.results.transfer import Filled, GeneCheck
 from sigaudit.storage import Settings
 
 _NOT_RECALIBRATED = (
@@ -63,8 +63,8 @@ def leading_role(models: dict[Role, Signature]) -> Role:
 
 def moved_models(
     models: dict[Role, Signature], patients: Patients, settings: Transferring
-) -> tuple[dict[Role, Signature], Summary]:
-    """The patients must be of one group. The summary is of the first model's genes."""
+) -> tuple[dict[Role, Signature], GeneCheck, list[str]]:
+    """The models, what became of their genes, and any cautions. The patients are of one group."""
     moved = {
         role: transfer(
             model, patients, standardise=settings.standardise, most_missing=settings.max_missing
@@ -75,22 +75,29 @@ def moved_models(
     cautions = list(main.cautions)
     combined = moved.get("combined", main)
     if combined is not main:
-        if lacking := combined.found["missing"]:
+        if lacking := combined.missing:
             cautions.append(
                 f"The combined model lacks {examples(lacking)}, with "
-                f"{combined.found['missing_weight']:.0%} of its genes' weight."
+                f"{combined.missing_weight:.0%} of its genes' weight."
             )
-        if combined.found["shift"]["shifted"] and not main.found["shift"]["shifted"]:
+        if combined.is_shifted and not main.is_shifted:
             cautions += [text for text in combined.cautions[-1:] if not settings.standardise]
-    filled = filled_in(list(moved.values()), patients)
-    summary = {**main.found, "filled": filled, "cautions": cautions}
-    return {role: one.model for role, one in moved.items()}, summary
+    check = gene_check(list(moved.values()), patients)
+    return {role: one.model for role, one in moved.items()}, check, cautions
 
 
-def filled_in(moved: list[Transfer], patients: Patients) -> Summary:
-    """The genes that the patients lack, and how many values of the others are missing."""
+def gene_check(moved: list[Transfer], patients: Patients) -> GeneCheck:
+    """Of the first model's genes. What had to be filled in is counted over all the models."""
+    main = moved[0]
     columns = np.concatenate([patients.table.columns(one.model.genes) for one in moved])
-    return {
-        "genes": list(dict.fromkeys(gene for one in moved for gene in one.found["missing"])),
-        "values": np.count_nonzero(np.isnan(patients.values(np.unique(columns)))),
-    }
+    return GeneCheck(
+        genes=main.genes,
+        missing=main.missing,
+        missing_weight=main.missing_weight,
+        shift=main.shift,
+        new_group=main.is_new_group,
+        filled=Filled(
+            genes=tuple(dict.fromkeys(gene for one in moved for gene in one.missing)),
+            values=int(np.count_nonzero(np.isnan(patients.values(np.unique(columns))))),
+        ),
+    )

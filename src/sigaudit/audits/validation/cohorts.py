@@ -1,15 +1,12 @@
-"""Validation in one cohort or several, from the guards to the pooled estimate."""
+"""Validation in one cohort or several, from the guards to every measure."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit, logit
 
-from sigaudit.audits.plan import Summary
 from sigaudit.audits.validation.carrying import (
     Transferring,
-    filled_in,
+    gene_check,
     leading_role,
     moved_models,
     usable_models,
@@ -25,17 +22,12 @@ from sigaudit.messages import InputError
 from sigaudit.readers.gene_sets import GeneSet
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
-from sigaudit.results.by_model import ROLES, Role
+from sigaudit.results.by_model import Role
+from sigaudit.results.cohort import CohortSummary
+from sigaudit.results.transfer import GeneCheck
+from sigaudit.results.validated_cohort import ValidatedCohort
 from sigaudit.runner.runner import Runner
 from sigaudit.stats.accuracy import checked_horizon, usual_time
-from sigaudit.stats.intervals import Interval
-from sigaudit.stats.pooling import random_effects
-
-CHOSEN_HERE = (
-    "If these genes were chosen, even in part, on these same patients, nothing here "
-    "validates them. "
-    "A list cannot show where it came from. For that case, run sigaudit audit --signature."
-)
 
 
 @dataclass(frozen=True)
@@ -44,7 +36,9 @@ class Prepared:
 
     models: dict[Role, Signature]
     cohort: Cohort
-    found: Summary
+    check: GeneCheck
+    cautions: list[str]
+    shared: int | None = None
     time_factor: float = 1.0
 
 
@@ -58,9 +52,8 @@ def prepare(given: Signatures | GeneSet, cohort: Cohort, settings: Transferring)
             standardise=settings.standardise,
             most_missing=settings.max_missing,
         )
-        filled = filled_in([score], cohort.patients)
-        found = {**score.found, "filled": filled, "new_group": False, "shared": None}
-        return Prepared({"genes": score.model}, cohort, {**found, "cautions": score.cautions})
+        check = gene_check([score], cohort.patients)
+        return Prepared({"genes": score.model}, cohort, check, score.cautions)
     main, unit = given.main, cohort.patients.table.preparation.time_unit
     own_unit = settings.signature_time_unit or main.preparation.time_unit
     cohort, shared, of_patients = without_shared(main, cohort, conversion(own_unit, unit) or 1.0)
@@ -71,22 +64,23 @@ def prepare(given: Signatures | GeneSet, cohort: Cohort, settings: Transferring)
         note = left_out(int(usable.is_strange.sum()), "patient", why)
         cohort = cohort.take(~usable.is_strange).with_provenance((*cohort.log, note), None)
         of_patients.append(" ".join((note.text, *usable.strange_values)))
-    models, found = moved_models(usable.models, cohort.patients, settings)
+    models, check, of_genes = moved_models(usable.models, cohort.patients, settings)
     models = {
         role: replace(model, baselines=model.baselines.in_other_unit(factor))
         for role, model in models.items()
     }
-    cautions = [*of_patients, *usable.cautions, *found["cautions"], *of_times]
-    return Prepared(models, cohort, {**found, "shared": shared, "cautions": cautions}, factor)
+    cautions = [*of_patients, *usable.cautions, *of_genes, *of_times]
+    return Prepared(models, cohort, check, cautions, shared, factor)
 
 
 def validate_all(
     given: Signatures | GeneSet,
     prepared: dict[str, Prepared],
+    summaries: dict[str, CohortSummary],
     at: float | None,
     confounder: GeneSet | None,
     runner: Runner,
-) -> list[Summary]:
+) -> tuple[ValidatedCohort, ...]:
     """`at` is in the first cohort's unit of time."""
     units = [one.cohort.patients.table.preparation.time_unit for one in prepared.values()]
     factors = [conversion(units[0], unit) or 1.0 for unit in units]
@@ -109,54 +103,24 @@ def validate_all(
             horizon = checked_horizon(one.cohort.outcome, at * factor)
         except InputError as error:
             raise InputError(f"{name}: {error} Set it with --at.") from None
-        found = measure(one.models, one.cohort, horizon, has_scale=has_scale)
+        measures = measure(one.models, one.cohort, horizon, has_scale=has_scale)
         genes, random = one.models.get("genes"), None
         if genes is not None:
             random = against_random(
                 genes, one.cohort, confounder, runner, has_direction=has_direction
             )
         results.append(
-            {
-                "name": name,
-                "at": horizon.at,
-                "time_unit": unit,
-                "leading_model": leading_role(one.models),
-                **one.found,
-                **found,
-                "random": random,
-            }
+            ValidatedCohort(
+                name=name,
+                at=horizon.at,
+                time_unit=unit,
+                leading_model=leading_role(one.models),
+                **dict(one.check),
+                cautions=tuple(one.cautions),
+                shared=one.shared,
+                **dict(measures),
+                random=random,
+                cohort=summaries[name],
+            )
         )
-    return results
-
-
-def pooled(results: list[Summary]) -> Summary:
-    """C and AUC on the logit scale. With one cohort, its own values."""
-
-    def pool(
-        estimates: list[Summary | None], *, bounded: bool, limit: float = math.inf
-    ) -> Summary | None:
-        known = [one for one in estimates if one and one["se"] > 0]
-        if len(known) < 2:
-            return known[0] if known else estimates[0]
-        values, se = (np.array([one[key] for one in known]) for key in ("value", "se"))
-        if bounded:
-            values, se = logit(values), se / (values * (1 - values))
-        found = random_effects(values, se)
-        interval = Interval(*expit(found.interval)) if bounded else found.interval
-        interval = interval.within(-limit, limit)
-        return {**interval._asdict(), "cohorts": len(known), "inconsistency": found.inconsistency}
-
-    summary: Summary = {
-        name: {role: pool([one[name][role] for one in results], bounded=True) for role in ROLES}
-        for name in ("concordance", "auc")
-    }
-    summary["calibration_slope"] = {
-        role: pool(
-            [(one["calibration"][role] or {}).get("slope") for one in results], bounded=False
-        )
-        for role in ROLES
-    }
-    summary["gain"] = pool(
-        [(one["gain"] or {}).get("concordance") for one in results], bounded=False, limit=1.0
-    )
-    return summary
+    return tuple(results)

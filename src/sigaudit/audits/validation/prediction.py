@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from sigaudit.audits.plan import MODEL_NAMES, Summary
+from sigaudit.audits.estimates import nan_if_none
+from sigaudit.audits.plan import MODEL_NAMES
 from sigaudit.audits.validation.carrying import Transferring, moved_models, usable_models
 from sigaudit.audits.validation.scale import off_the_scale, spread_unlike_training
 from sigaudit.cohort.groups import FEWEST_TO_COMPARE
@@ -14,6 +15,7 @@ from sigaudit.messages import InputError, counted, examples
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
 from sigaudit.results.by_model import Role
+from sigaudit.results.transfer import GeneCheck
 
 
 @dataclass
@@ -32,7 +34,7 @@ class Predictions:
 class Predicted:
     by_model: dict[Role, Predictions]
     missing_weight: Floats
-    transfer: Summary = field(default_factory=dict)
+    checks: list[GeneCheck] = field(default_factory=list)  # one for each group
     cautions: list[str] = field(default_factory=list)
 
 
@@ -56,8 +58,7 @@ def predict_patients(
     parts = _parts(signatures.main, patients, standardise=settings.standardise)
     for group, rows in parts:
         members = patients.take(rows)
-        models, transfer = moved_models(usable.models, members, settings)
-        cautions = transfer.pop("cautions")
+        models, check, cautions = moved_models(usable.models, members, settings)
         for role, model in models.items():
             unscorable, why = _unscorable(model, members, standardise=settings.standardise)
             cautions += [
@@ -65,16 +66,16 @@ def predict_patients(
             ]
             if model.coding.terms:
                 unscorable |= usable.is_strange[rows]
-            scored, own = rows[~unscorable], result.by_model[role]
-            own.risk[scored] = model.risk(members)[~unscorable]
-            own.survival[scored] = model.survival(members, times)[~unscorable]
+            scored, predictions = rows[~unscorable], result.by_model[role]
+            predictions.risk[scored] = model.risk(members)[~unscorable]
+            predictions.survival[scored] = model.survival(members, times)[~unscorable]
         absent, filled = (
-            transfer["missing_weight"],
+            nan_if_none(check.missing_weight),
             next(iter(models.values())).missing_weight(members),
         )
         result.missing_weight[rows] = absent + (1 - absent) * filled
         result.cautions += [f"{group}: {text}" if len(parts) > 1 else text for text in cautions]
-        result.transfer = result.transfer or transfer
+        result.checks.append(check)
     result.cautions += _cautions(signatures.main, patients, result, settings.max_missing)
     return result
 

@@ -65,7 +65,9 @@ def as_score(
         )
     return Transfer(
         replace(model, cutpoint=round_cutpoint(float(np.median(risk)), risk)),
-        {"genes": len(columns), "missing": absent, "missing_weight": share, "shift": None},
+        len(columns),
+        tuple(absent),
+        share,
         cautions,
     )
 

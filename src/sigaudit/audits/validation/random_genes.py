@@ -4,19 +4,19 @@ import numpy as np
 
 from sigaudit.audits import stages
 from sigaudit.audits.added_value import adjusted_z
-from sigaudit.audits.plan import Summary
 from sigaudit.audits.validation.published import first_component
 from sigaudit.audits.validation.transfer import find_genes
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.kernels.arrays import Floats, Ints
-from sigaudit.messages import InputError, examples, p_value
+from sigaudit.messages import InputError, examples
 from sigaudit.readers.gene_sets import GeneSet
 from sigaudit.recipes.signature import Signature
+from sigaudit.results.estimates import UNWORDED
+from sigaudit.results.validated_cohort import Confounder, RandomGenes, RandomTest
 from sigaudit.runner.runner import Key, Runner
 from sigaudit.stats.concordance import harrell_c
 from sigaudit.stats.cox import two_sided_p, weighted_sum
 from sigaudit.stats.genes import GeneSurvey, survey_genes
-from sigaudit.stats.permutation import ALPHA
 
 RANDOM_SIGNATURES = 1000
 _A_TRIAL = 25
@@ -36,7 +36,7 @@ def against_random(
     runner: Runner,
     *,
     has_direction: bool,
-) -> Summary | None:
+) -> RandomGenes | None:
     """None if the signature has no genes, or too many for random ones to differ from it.
 
     The test is exact only if a random signature is made as this one was. With a direction, it gives
@@ -80,35 +80,29 @@ def against_random(
     random = np.concatenate([np.empty((0, 2)), *map(np.array, batches)])
     if not has_direction:  # A list may point either way, and so may a random one.
         random = 0.5 + np.abs(random - 0.5)
-    risk, found = model.risk(cohort), {}
-    for name, c, others in zip(("plain", "adjusted"), both(risk), random.T, strict=True):
-        observed = c if has_direction else 0.5 + abs(c - 0.5)
-        as_good = int(np.count_nonzero(others >= observed - 1e-12))
-        found[name] = {
-            "c": c,
-            "observed": observed,
-            "as_good": as_good,
-            "p": (1 + as_good) / (1 + len(others)),
-            "random": others,
-        }
+    risk = model.risk(cohort)
+    plain, adjusted = (
+        _among_random(c, others, has_direction=has_direction)
+        for c, others in zip(both(risk), random.T, strict=True)
+    )
     z = adjusted_z(risk, axis[:, None], outcome.risk_sets())
-    what = "the cohort's dominant component" if confounder is None else "your gene set"
-    plain, adjusted = found["plain"], found["adjusted"]
-    return {
-        "summary": (
-            f"{'It beats' if plain['p'] <= ALPHA else 'It does not clearly beat'} random genes: "
-            f"{plain['as_good']:,} of {len(random):,} random signatures made in the same way do "
-            "as well "
-            f"({p_value(plain['p'])}). With {what} taken out, its C is {adjusted['c']:.2f}, and "
-            f"{adjusted['as_good']:,} do as well."
+    return RandomGenes(
+        summary=UNWORDED,
+        plain=plain,
+        adjusted=adjusted,
+        same_weights=has_direction,
+        adjusted_for=Confounder(
+            what="the cohort's dominant component" if confounder is None else "your gene set",
+            genes=len(dominant),
+            correlation=float(axis @ risk / (np.linalg.norm(risk - risk.mean()) or 1.0)),
+            z=z,
+            p=float(two_sided_p(z)),
         ),
-        **found,
-        "same_weights": has_direction,
-        "adjusted_for": {
-            "what": what,
-            "genes": len(dominant),
-            "correlation": float(axis @ risk / (np.linalg.norm(risk - risk.mean()) or 1.0)),
-            "z": z,
-            "p": two_sided_p(z),
-        },
-    }
+    )
+
+
+def _among_random(c: float, random: Floats, *, has_direction: bool) -> RandomTest:
+    observed = c if has_direction else 0.5 + abs(c - 0.5)
+    as_good = int(np.count_nonzero(random >= observed - 1e-12))
+    p = (1 + as_good) / (1 + len(random))
+    return RandomTest(c=c, observed=observed, as_good=as_good, p=p, random=tuple(random.tolist()))

@@ -1,10 +1,10 @@
 """Is new patients' expression on a signature's scale? One patient is judged as a cohort is."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from sigaudit.audits.plan import Summary
 from sigaudit.cohort.groups import FEWEST_TO_COMPARE
 from sigaudit.cohort.patients import Patients
 from sigaudit.cohort.provenance import Preparation
@@ -70,11 +70,21 @@ def _nearer_if_unlogged(model: Signature, values: Floats) -> bool:
     return bool(undone < as_is)
 
 
-def shift_from(block: Block, mean: Floats, sd: Floats, patients: int, trained_on: float) -> Summary:
+class MeasuredShift(NamedTuple):
+    """As `Shift` in a result, but `location` may be infinite, which must still be refused."""
+
+    location: float
+    scale: float | None
+    shifted: bool
+
+
+def shift_from(
+    block: Block, mean: Floats, sd: Floats, patients: int, trained_on: float
+) -> MeasuredShift:
     """`mean` is NaN for a gene that the new patients lack."""
     judged = ~np.isnan(mean) & (block.sd > 0) & (block.weights != 0)
     if not judged.any():
-        return {"location": 0.0, "scale": None, "shifted": False}
+        return MeasuredShift(0.0, None, shifted=False)
     location = math.sqrt(np.mean(((mean - block.centres)[judged] / block.sd[judged]) ** 2))
     by_chance = math.sqrt(1 / patients + 1 / trained_on)
     scale = None
@@ -82,22 +92,20 @@ def shift_from(block: Block, mean: Floats, sd: Floats, patients: int, trained_on
         scale = float(np.median(sd[judged] / block.sd[judged]))
     stretched = scale is not None and not 1 / _STRETCHED < scale < _STRETCHED
     shifted = location > max(_SHIFTED, 2.5 * by_chance) or stretched
-    return {"location": location, "scale": scale, "shifted": shifted}
+    return MeasuredShift(location, scale, shifted)
 
 
-def scale_cautions(shift: Summary, strays: list[str]) -> list[str]:
+def scale_cautions(shift: MeasuredShift, strays: list[str]) -> list[str]:
     """Refuses what is too far off to be a batch. `strays` are a few patients far from the rest."""
-    text = (
-        f"its genes' means lie typically {shift['location']:,.2f} training standard deviations away"
-    )
-    if shift["scale"] is not None:
-        text += f", and their spread is {shift['scale']:.2f} times as large"
+    text = f"its genes' means lie typically {shift.location:,.2f} training standard deviations away"
+    if shift.scale is not None:
+        text += f", and their spread is {shift.scale:.2f} times as large"
     if strays:
         text += f", with {examples(strays)} much further out than the rest"
-    scale = 1.0 if shift["scale"] is None else shift["scale"]
-    if shift["location"] > _FAR or not 1 / _OTHER_SCALE < scale < _OTHER_SCALE:
+    scale = 1.0 if shift.scale is None else shift.scale
+    if shift.location > _FAR or not 1 / _OTHER_SCALE < scale < _OTHER_SCALE:
         raise InputError(f"The data are not on the signature's scale: {text}. {_REMEDY}")
-    if not shift["shifted"]:
+    if not shift.shifted:
         return []
     return [
         f"Expression is shifted from the signature's, as by a batch or platform: {text}. Risk "

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sigaudit.audits.plan import Summary
 from sigaudit.audits.validation.scale import (
     off_the_scale,
     refuse_other_logarithm,
@@ -20,6 +19,7 @@ from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.messages import InputError, counted, examples
 from sigaudit.readers.ids import id_key
 from sigaudit.recipes.signature import Block, Signature
+from sigaudit.results.transfer import Shift
 
 _MOST_FILLED_ALONE = 0.5
 _ENSEMBL_VERSION = re.compile(r"(?<=\d{9})\.\d+$")
@@ -59,8 +59,16 @@ class Transfer:
     """`model` scores the new patients. A gene that they lack counts as the training mean."""
 
     model: Signature
-    found: Summary
+    genes: int  # before any were lost
+    missing: tuple[str, ...]
+    missing_weight: float
     cautions: list[str]
+    shift: Shift | None = None
+    is_new_group: bool = False
+
+    @property
+    def is_shifted(self) -> bool:
+        return self.shift is not None and self.shift.shifted
 
 
 def transfer(
@@ -115,7 +123,7 @@ def transfer(
         far = off_the_scale(block, values)
         strays = np.array(patients.ids)[far].tolist() if far.mean() < 0.5 else []
         cautions += scale_cautions(shift, strays)
-        if is_known_group and shift["shifted"]:
+        if is_known_group and shift.shifted:
             cautions[-1] += (
                 f" These patients were taken for the signature's own group {group!r}. If they only "
                 "share its name, rename them."
@@ -129,5 +137,5 @@ def transfer(
         preparation=replace(model.preparation, transform=patients.table.preparation.transform),
         importance=None,
     )
-    found = {"genes": len(model.genes), "missing": absent, "missing_weight": share, "shift": shift}
-    return Transfer(moved, {**found, "new_group": is_new_group}, cautions)
+    measured = Shift(**shift._asdict())
+    return Transfer(moved, len(model.genes), tuple(absent), share, cautions, measured, is_new_group)

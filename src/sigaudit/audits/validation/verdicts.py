@@ -1,171 +1,167 @@
-"""A validation's three verdicts (docs/validation.md, "The verdicts"), with their sentences."""
+"""The rules for a validation's three verdicts (docs/validation.md, "The verdicts")."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from sigaudit.audits.plan import MODEL_NAMES, Summary
-from sigaudit.messages import p_value
-from sigaudit.results.by_model import Role
-from sigaudit.results.estimates import Verdict
+from sigaudit.audits.estimates import as_interval, nan_if_none
+from sigaudit.audits.validation.pooling import PooledMeasures
+from sigaudit.results.by_model import HasModels, Role, of_model
+from sigaudit.results.estimates import Estimate, Verdict
+from sigaudit.results.validate import Verdicts
+from sigaudit.results.validated_cohort import ValidatedCohort
+from sigaudit.results.validation_grounds import (
+    USEFUL_C,
+    USEFUL_GAIN,
+    ChancesGrounds,
+    ChancesReason,
+    GainReason,
+    GivenCovariates,
+    RankingGrounds,
+    RankingReason,
+    ValidationGrounds,
+)
+from sigaudit.stats.intervals import Interval
 from sigaudit.stats.permutation import ALPHA
 
-USEFUL_C, USEFUL_GAIN = 0.60, 0.02
 # The mean error of the patients' chances: in points of risk, and as a share of the observed risk.
 LARGE_ERROR, LARGE_RELATIVE_ERROR = 0.10, 0.5
 SMALL_ERROR = 0.05
 
+_CHANCES_VERDICTS: dict[ChancesReason, Verdict] = {
+    "far off": "fails",
+    "somewhat off": "inconclusive",
+    "no better than one chance": "inconclusive",
+    "too few patients": "inconclusive",
+    "agree": "holds",
+}
+_WORST_FIRST = ("fails", "inconclusive", "holds")
 
-class Finding(NamedTuple):
-    verdict: Verdict | None
-    sentence: str
+
+def judge_validation(
+    pooled: PooledMeasures, cohorts: Sequence[ValidatedCohort], role: Role, *, has_direction: bool
+) -> tuple[Verdicts, ValidationGrounds]:
+    """`role` is the model whose ranking is judged."""
+    ranking, on_ranking = _ranking(pooled, cohorts, role, has_direction=has_direction)
+    on_chances = _chances(cohorts)
+    chances = None if on_chances is None else _CHANCES_VERDICTS[on_chances.reason]
+    added_value, on_added_value = (
+        _given_covariates(cohorts, has_direction=has_direction)
+        if pooled.gain is None
+        else _gain(as_interval(pooled.gain), cohorts)
+    )
+    verdicts = Verdicts(ranking=ranking, chances=chances, added_value=added_value)
+    return verdicts, ValidationGrounds(on_ranking, on_chances, on_added_value)
 
 
-def ranking(
-    pooled: Summary,
-    role: Role,
-    cohorts: list[Summary],
-    expected: Summary | None,
-    *,
-    has_direction: bool,
-) -> Finding:
-    c = pooled["concordance"][role]
-    where = "In the new patients" if len(cohorts) == 1 else f"Pooled over {len(cohorts)} cohorts"
-    text = f"{where}, the score of {MODEL_NAMES[role]} has C = {c['value']:.2f}"
+def _interval(by_model: HasModels[Estimate], role: Role) -> Interval:
+    estimate = of_model(by_model, role)
+    return Interval(math.nan, math.nan, math.nan) if estimate is None else as_interval(estimate)
+
+
+def _ranking(
+    pooled: PooledMeasures, cohorts: Sequence[ValidatedCohort], role: Role, *, has_direction: bool
+) -> tuple[Verdict, RankingGrounds]:
+    c = _interval(pooled.concordance, role)
     verdict: Verdict
-    if math.isnan(c["low"]):
-        verdict = "fails" if c["value"] <= 0.5 and has_direction else "inconclusive"
-        return Finding(verdict, f"{text}, with no interval.")
-    text += f" (95% interval {c['low']:.2f} to {c['high']:.2f})"
-    lead = text
-    furthest = c["high"] if has_direction else max(c["high"], 1 - c["low"])
-    if c["low"] > 0.5:
-        verdict, text = "holds", f"{text}, which is better than chance."
-    elif all(one["concordance"][role]["low"] > 0.5 for one in cohorts):
+    reason: RankingReason
+    if math.isnan(c.low):
+        verdict = "fails" if c.value <= 0.5 and has_direction else "inconclusive"
+        return verdict, RankingGrounds(role, "no interval")
+    by_cohort = {cohort.name: _interval(cohort.concordance, role) for cohort in cohorts}
+    furthest = c.high if has_direction else max(c.high, 1 - c.low)
+    if c.low > 0.5:
+        verdict, reason = "holds", "above chance"
+    elif all(one.low > 0.5 for one in by_cohort.values()):
         # The pooled interval is for yet another cohort, and two or three say little of that.
-        verdict, text = "holds", f"{text}. In each cohort it is better than chance."
-    elif c["high"] < 0.5 and not has_direction:
-        verdict, text = "holds", f"{text}: higher expression goes with lower risk."
-    elif c["high"] < 0.5:
-        verdict, text = "fails", f"{text}: it predicts in the wrong direction."
+        verdict, reason = "holds", "above chance in each cohort"
+    elif c.high < 0.5 and not has_direction:
+        verdict, reason = "holds", "lower risk"
+    elif c.high < 0.5:
+        verdict, reason = "fails", "backwards"
     elif furthest < USEFUL_C:
-        verdict, text = "fails", f"{text}, which falls short of a useful C of {USEFUL_C:.2f}."
+        verdict, reason = "fails", "less than useful"
     else:
-        verdict, text = "inconclusive", f"{text}, which could be chance."
-    backwards = [one["name"] for one in cohorts if one["concordance"][role]["high"] < 0.5]
-    if backwards and has_direction and c["high"] >= 0.5:
-        if len(backwards) == len(cohorts):
-            verdict, text = "fails", f"{lead}."
-        elif verdict == "holds":
-            verdict = "inconclusive"
-        text += f" It predicts in the wrong direction in {', '.join(backwards)}."
-    if expected and expected["honest"] is not None:
-        text += f" Its audit predicted {expected['honest']:.2f}"
-        if expected["low"] is not None:
-            text += f" ({expected['low']:.2f} to {expected['high']:.2f})"
-        text += f", where the apparent C was {expected['apparent']:.2f}."
-    return Finding(verdict, text)
+        verdict, reason = "inconclusive", "could be chance"
+
+    backwards = tuple(name for name, one in by_cohort.items() if one.high < 0.5)
+    if not (backwards and has_direction and c.high >= 0.5):
+        return verdict, RankingGrounds(role, reason)
+    if len(backwards) == len(cohorts):
+        verdict, reason = "fails", "backwards in each cohort"
+    elif verdict == "holds":
+        verdict = "inconclusive"
+    return verdict, RankingGrounds(role, reason, backwards)
 
 
-def chances(cohorts: list[Summary], *, has_baseline: bool) -> Finding:
+def _chances(cohorts: Sequence[ValidatedCohort]) -> ChancesGrounds | None:
     """Of the model that `predict` leads with. It is the worst cohort's verdict."""
-    judged = [(one, _chances_in(one, one["leading_model"])) for one in cohorts]
-    judged = [(one, finding) for one, finding in judged if finding.verdict]
+    judged = [
+        (cohort, reason)
+        for cohort in cohorts
+        if (reason := _chances_in(cohort, cohort.leading_model))
+    ]
     if not judged:
-        why = (
-            "The signature's follow-up ends before this time"
-            if has_baseline
-            else "It has no baseline hazard"
-        )
-        return Finding(None, f"{why}, so it gives no chances.")
-    worst_first = ("fails", "inconclusive", "holds")
-    cohort, (verdict, text) = min(judged, key=lambda pair: worst_first.index(pair[1].verdict))
-    if cohort["leading_model"] == "combined" and verdict != "fails" and cohort["brier"]["genes"]:
-        alone = _chances_in(cohort, "genes")
-        if alone.verdict == "fails":
-            text += f" {alone.sentence}"
-    if len(cohorts) > 1:
-        others = [
-            one["name"] for one, own in judged if own.verdict == verdict and one is not cohort
-        ]
-        text = f"{cohort['name']}: {text}"
-        if others:
-            text += f" The verdict is the same for {', '.join(others)}."
-    return Finding(verdict, text)
-
-
-def _chances_in(cohort: Summary, role: Role) -> Finding:
-    calibration, observed = cohort["calibration"][role], cohort["event_share"]
-    if cohort["brier"][role] is None:
-        return Finding(None, "")
-    predicted, error = calibration["predicted_event_share"], calibration["mean_error"]
-    slope = calibration["slope"]
-    level_is_off = not observed["low"] <= predicted <= observed["high"]
-    slope_is_off = slope is not None and not slope["low"] <= 1 <= slope["high"]
-    is_large = error > min(LARGE_ERROR, LARGE_RELATIVE_ERROR * observed["value"])
-    numbers = (
-        f"predicted risk averages {predicted:.0%}, against {observed['value']:.0%} observed "
-        f"({observed['low']:.0%} to {observed['high']:.0%})"
+        return None
+    worst, reason = min(judged, key=lambda pair: _WORST_FIRST.index(_CHANCES_VERDICTS[pair[1]]))
+    verdict = _CHANCES_VERDICTS[reason]
+    genes_are_far_off = verdict != "fails" and _chances_in(worst, "genes") == "far off"
+    alike = tuple(
+        cohort.name
+        for cohort, its_reason in judged
+        if _CHANCES_VERDICTS[its_reason] == verdict and cohort is not worst
     )
-    if slope is not None:
-        numbers += f", and the calibration slope is {slope['value']:.2f} "
-        numbers += f"({slope['low']:.2f} to {slope['high']:.2f})"
-    when = (
-        f"{cohort['at']:g} {cohort['time_unit']}"
-        if cohort["time_unit"]
-        else f"time {cohort['at']:g}"
-    )
-    lead = f"At {when}, the chances from {MODEL_NAMES[role]}"
-    if is_large and (level_is_off or slope_is_off):
-        return Finding(
-            "fails", f"{lead} are off by {100 * error:.0f} points on average: {numbers}."
-        )
-    if error > SMALL_ERROR and (level_is_off or slope_is_off):
-        return Finding("inconclusive", f"{lead} are somewhat off: {numbers}.")
-    if cohort["brier"][role]["value"] >= cohort["brier_without_model"]:
-        return Finding("inconclusive", f"{lead} do no better than one chance for all: {numbers}.")
-    if is_large or observed["high"] - observed["low"] > 2 * LARGE_ERROR:
-        return Finding("inconclusive", f"{lead} cannot be judged on so few patients: {numbers}.")
-    return Finding("holds", f"{lead} agree with what happened: {numbers}.")
+    return ChancesGrounds(worst, reason, genes_are_far_off, alike)
 
 
-def added_value(pooled: Summary, cohorts: list[Summary], *, has_direction: bool) -> Finding:
-    """By the frozen models' gain in C. Failing those, by the score's test given the covariates."""
-    if (gain := pooled["gain"]) is None:
-        return _given_covariates(cohorts, has_direction=has_direction)
-    if math.isnan(gain["low"]):
-        return Finding("fails", "The combined model ranks patients just as the clinical one does.")
-    clinical, combined = (pooled["concordance"][r]["value"] for r in ("clinical", "combined"))
-    numbers = (
-        f"C is {combined:.2f} for the combined model and {clinical:.2f} for the clinical one (gain "
-        f"{gain['value']:+.3f}, 95% interval {gain['low']:+.3f} to {gain['high']:+.3f})"
-    )
-    if gain["low"] > 0:
-        return Finding("holds", f"The genes add to the clinical variables: {numbers}.")
-    own = [one["gain"]["concordance"] for one in cohorts if one["gain"]]
-    if all(one["low"] > 0 for one in own):
-        return Finding(
-            "holds", f"The genes add to the clinical variables in each cohort: {numbers}."
-        )
-    if gain["high"] < 0 or all(one["high"] < 0 for one in own):
-        return Finding("fails", f"The genes make the clinical model worse: {numbers}.")
-    if gain["high"] < USEFUL_GAIN:
-        return Finding("fails", f"The genes add less than a useful {USEFUL_GAIN:g}: {numbers}.")
-    return Finding("inconclusive", f"There is no evidence that the genes add: {numbers}.")
+def _chances_in(cohort: ValidatedCohort, role: Role) -> ChancesReason | None:
+    calibration, brier = of_model(cohort.calibration, role), of_model(cohort.brier, role)
+    if calibration is None or brier is None:
+        return None
+    observed, error = as_interval(cohort.event_share), nan_if_none(calibration.mean_error)
+    is_off = not observed.low <= nan_if_none(calibration.predicted_event_share) <= observed.high
+    if calibration.slope is not None:
+        slope = as_interval(calibration.slope)
+        is_off = is_off or not slope.low <= 1 <= slope.high
+    is_large = error > min(LARGE_ERROR, LARGE_RELATIVE_ERROR * observed.value)
+    if is_large and is_off:
+        return "far off"
+    if error > SMALL_ERROR and is_off:
+        return "somewhat off"
+    if nan_if_none(brier.value) >= nan_if_none(cohort.brier_without_model):
+        return "no better than one chance"
+    if is_large or observed.high - observed.low > 2 * LARGE_ERROR:
+        return "too few patients"
+    return "agree"
 
 
-def _given_covariates(cohorts: list[Summary], *, has_direction: bool) -> Finding:
-    tested = [one for one in cohorts if one["adjusted"]]
-    if not tested:
-        return Finding(None, "That needs a score of the genes alone, and clinical variables.")
+def _gain(pooled: Interval, cohorts: Sequence[ValidatedCohort]) -> tuple[Verdict, GainReason]:
+    """By the frozen models' gain in C."""
+    if math.isnan(pooled.low):
+        return "fails", "same ranking"
+    if pooled.low > 0:
+        return "holds", "adds"
+    by_cohort = [as_interval(cohort.gain.concordance) for cohort in cohorts if cohort.gain]
+    if all(gain.low > 0 for gain in by_cohort):
+        return "holds", "adds in each cohort"
+    if pooled.high < 0 or all(gain.high < 0 for gain in by_cohort):
+        return "fails", "worse"
+    if pooled.high < USEFUL_GAIN:
+        return "fails", "less than useful"
+    return "inconclusive", "no evidence"
+
+
+def _given_covariates(
+    cohorts: Sequence[ValidatedCohort], *, has_direction: bool
+) -> tuple[Verdict | None, GivenCovariates | None]:
+    """Without frozen models to compare, by the gene score's test given the covariates."""
+    tests = [cohort.adjusted for cohort in cohorts if cohort.adjusted]
+    if not tests:
+        return None, None
     # Stouffer's sum, with each cohort weighed by the root of its events.
-    weights = [math.sqrt(one["cohort"].events) for one in tested]
-    z = sum(w * one["adjusted"]["z"] for w, one in zip(weights, tested, strict=True))
+    weights = [math.sqrt(cohort.cohort.events) for cohort in cohorts if cohort.adjusted]
+    z = sum(weight * nan_if_none(test.z) for weight, test in zip(weights, tests, strict=True))
     z /= math.hypot(*weights)
-    p = math.erfc(abs(z) / math.sqrt(2))
-    given = f"{', '.join(tested[0]['adjusted']['covariates'])}, fitted to these patients"
-    lead = f"Given {given}, the score of the genes"
-    if p > ALPHA:
-        return Finding("inconclusive", f"{lead} shows no clear effect ({p_value(p)}).")
-    if z < 0 and has_direction:
-        return Finding("fails", f"{lead} points the wrong way ({p_value(p)}).")
-    return Finding("holds", f"{lead} still predicts the outcome ({p_value(p)}).")
+    grounds = GivenCovariates(tests[0].covariates, p=math.erfc(abs(z) / math.sqrt(2)))
+    if grounds.p > ALPHA:
+        return "inconclusive", grounds
+    return "fails" if z < 0 and has_direction else "holds", grounds
