@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import accumulate
-from typing import TypedDict, TypeVar, get_args
+from typing import TypedDict
 
 import numpy as np
 
-from sigaudit.audits.plan import Summary
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.patients import Patients
 from sigaudit.cohort.provenance import Note
@@ -20,12 +19,10 @@ from sigaudit.results.cohort import (
     ReadingLog,
     SampleSize,
 )
-from sigaudit.results.record import FailedTrial, Record
+from sigaudit.results.record import FailedTrial
 from sigaudit.runner.runner import Runner
 from sigaudit.storage import RESULTS_FORMAT
 from sigaudit.version import __version__
-
-RecordT = TypeVar("RecordT", bound=Record)
 
 
 class Header(TypedDict):
@@ -40,14 +37,6 @@ def header(*runners: Runner) -> Header:
     """Call it when the last trial has run."""
     failures = (FailedTrial(**asdict(one)) for runner in runners for one in runner.failures)
     return Header(format=RESULTS_FORMAT, sigaudit=__version__, failures=tuple(failures))
-
-
-def record(
-    model: type[RecordT], settings: Summary, found: Summary, runners: Sequence[Runner]
-) -> RecordT:
-    """For a kind whose parts are not all models yet."""
-    (kind,) = get_args(model.model_fields["kind"].annotation)
-    return model.model_validate({**header(*runners), "kind": kind, "settings": settings, **found})
 
 
 def cohort_summary(cohort: Cohort) -> CohortSummary:

@@ -10,14 +10,20 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from sigaudit.api.record import record
+from sigaudit.api.record import header
 from sigaudit.api.result_kinds import SimulationTruth
 from sigaudit.api.settings import Seed
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.patients import Patients
 from sigaudit.recipes.signature import as_patients
 from sigaudit.report.tables import inert
-from sigaudit.results.simulate import SimulateRecord
+from sigaudit.results.simulate import (
+    SimulateAsked,
+    SimulatedCohort,
+    SimulateRecord,
+    TrueGenes,
+    TruePatients,
+)
 from sigaudit.runner.runner import single_threaded
 from sigaudit.sampling.assumptions import Assumptions
 from sigaudit.storage import Settings
@@ -88,15 +94,18 @@ def simulate(
             assumed = Assumptions().changed(**changes, genes=len(measured.genes))
             tables = simulation.on_matrix(assumed, measured, settings.patients, rng)
     asked = assumed.model_dump() | settings.model_dump() | {"own_matrix": expression is not None}
-    found = {
-        "cohort": {
-            "patients": len(tables.clinical),
-            "events": tables.clinical["event"].sum(),
-            "genes": len(tables.genes),
-            "covariates": list(tables.clinical.columns[2:]),
-        },
-        "population": tables.truth,
-        "genes": {name: column.to_numpy() for name, column in tables.genes.reset_index().items()},
-        "patients": {name: c.to_numpy() for name, c in tables.log_hazard.reset_index().items()},
-    }
-    return Simulation(record(SimulateRecord, asked, found, []), tables)
+    record = SimulateRecord(
+        **header(),
+        kind="simulate",
+        settings=SimulateAsked.model_validate(asked),
+        cohort=SimulatedCohort(
+            patients=len(tables.clinical),
+            events=tables.clinical["event"].sum(),
+            genes=len(tables.genes),
+            covariates=tuple(tables.clinical.columns[2:]),
+        ),
+        population=tables.truth,
+        genes=TrueGenes.model_validate(dict(tables.genes.reset_index())),
+        patients=TruePatients.model_validate(dict(tables.log_hazard.reset_index())),
+    )
+    return Simulation(record, tables)

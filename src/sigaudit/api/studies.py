@@ -9,18 +9,21 @@ from typing import Any
 import numpy as np
 
 from sigaudit.api.plans import analysed
-from sigaudit.api.record import cohort_summary, record
+from sigaudit.api.record import header
 from sigaudit.api.result_kinds import OptimismStudy, Reanalysis, SelectionStudy, StudyPlan
 from sigaudit.api.running import running
 from sigaudit.api.settings import Seed
-from sigaudit.audits.plan import Summary
+from sigaudit.api.study_records import (
+    design_record,
+    optimism_record,
+    reanalysis_record,
+    selection_record,
+)
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
 from sigaudit.recipes import ScreenLasso, Supergenes, as_recipe
-from sigaudit.results.design import DesignRecord
-from sigaudit.results.optimism import OptimismRecord
-from sigaudit.results.reanalysis import ReanalysisRecord
-from sigaudit.results.selection import SelectionRecord
+from sigaudit.results.reanalysis import ReanalysisRecord, SimulatedReanalysisAsked
+from sigaudit.results.record import RunSettings
 from sigaudit.runner.runner import Progress, Runner
 from sigaudit.storage import Settings, validated
 from sigaudit.studies import reanalysis
@@ -29,7 +32,7 @@ from sigaudit.studies.grids import EffortName, Size, divide_settings
 from sigaudit.studies.optimism import optimism_study
 from sigaudit.studies.selection import selection_study
 
-_SIMULATED = {"optimism": optimism_study, "selection": selection_study}
+_SIMULATED = ("optimism", "selection")
 
 
 class _Run(Settings):
@@ -66,9 +69,8 @@ def design(
     given = {**settings, "target": target or {}, "total": total}
     how = run.seed, jobs, progress, scheduler, checkpoint
     with running(*how, depends_on=["design", run, given, built, pilot]) as runner:
-        asked, found = plan_study(given, pilot and pilot.training(), built, run.effort, runner)
-    found["cohort"] = pilot and cohort_summary(pilot)
-    return StudyPlan(record(DesignRecord, asked | run.model_dump(), found, [runner]))
+        plan = plan_study(given, pilot and pilot.training(), built, run.effort, runner)
+    return StudyPlan(design_record(plan, pilot, header(runner)))
 
 
 def reproduce(
@@ -95,18 +97,15 @@ def reproduce(
         raise InputError(f"The {study} study simulates its own cohorts, and has its own recipes.")
     how = run.seed, jobs, progress, scheduler, checkpoint
     with running(*how, depends_on=[study, run, settings, recipe, cohort]) as runner:
-        if study in _SIMULATED:
-            # Small simulated sets spend much of their time in Python, which threads cannot share.
-            runner = replace(runner, processes=True)
-            asked, found = _SIMULATED[study](settings, run.effort, runner)
-        else:
-            asked, found = _reanalysis(cohort, recipe, settings, run.effort, runner)
-    asked |= run.model_dump()
-    if study == "optimism":
-        return OptimismStudy(record(OptimismRecord, asked, found, [runner]))
-    if study == "selection":
-        return SelectionStudy(record(SelectionRecord, asked, found, [runner]))
-    return Reanalysis(record(ReanalysisRecord, asked, found, [runner]))
+        if study == "fragility":
+            return Reanalysis(_reanalysis(cohort, recipe, settings, run.effort, runner))
+        # Small simulated sets spend much of their time in Python, which threads cannot share.
+        runner = replace(runner, processes=True)
+        if study == "optimism":
+            on_optimism = optimism_study(settings, run.effort, runner)
+            return OptimismStudy(optimism_record(on_optimism, header(runner)))
+        on_selection = selection_study(settings, run.effort, runner)
+        return SelectionStudy(selection_record(on_selection, header(runner)))
 
 
 def _without_covariates(cohort: Cohort) -> Cohort:
@@ -116,19 +115,19 @@ def _without_covariates(cohort: Cohort) -> Cohort:
 def _reanalysis(
     cohort: Cohort | None,
     recipe: Supergenes | None,
-    given: Summary,
+    given: dict[str, Any],
     effort: EffortName,
     runner: Runner,
-) -> tuple[Summary, Summary]:
+) -> ReanalysisRecord:
     if recipe is not None and not isinstance(recipe, Supergenes):
         raise InputError("This study is of the supergenes recipe. For any other, run an audit.")
-    own = {} if recipe is None else recipe.model_dump(exclude_unset=True)
-    cases, asked = [], {}
-    found: Summary = {"cohort": None, "skipped": None}
+    changed = {} if recipe is None else recipe.model_dump(exclude_unset=True)
+    cases, skipped, asked = [], None, RunSettings(effort=effort, seed=runner.seed)
 
     def add(name: str, title: str, data: Cohort, usual: Supergenes) -> None:
-        case = reanalysis.reanalyse(name, data, usual.changed(**own), effort, runner)
-        cases.append({**case, "title": title})
+        cases.append(
+            reanalysis.reanalyse(name, title, data, usual.changed(**changed), effort, runner)
+        )
 
     if cohort is not None:
         cohort = analysed(_without_covariates(cohort))
@@ -140,23 +139,21 @@ def _reanalysis(
             raise InputError("This study needs a split. Name its column with --split.")
         for side in (cohort.training(), test):
             side.outcome.require_events(5, "each side of the split")
-        found["cohort"] = cohort_summary(cohort)
         add("own", "Your cohort", cohort, Supergenes())
     else:
         settings, changes = divide_settings(_Reanalysis, given, reanalysis.DAVE)
         simulated = reanalysis.simulated_cases(changes)
-        asked = simulated["no_effect"][1].model_dump() | settings.model_dump()
+        assumptions = simulated["no_effect"][1].model_dump()
+        asked = SimulatedReanalysisAsked(**assumptions, patients=settings.patients, **dict(asked))
         if find_spec("SurvSet") is None:
-            found["skipped"] = (
-                "The real cohort was skipped. Install sigaudit's 'demo' extra for it."
-            )
+            skipped = "The real cohort was skipped. Install sigaudit's 'demo' extra for it."
         else:
             title = "Real: lymphoma (Rosenwald and others, 2002), as SurvSet's DLBCL"
             add("lymphoma", title, _lymphoma(), Supergenes(linkage="average", correlation=0.3))
         for name, (title, assumed) in simulated.items():
             data = reanalysis.simulated_cohort(assumed, settings.patients, runner.rng(name, ()))
             add(name, f"Simulated: {title}", data, Supergenes())
-    return asked, {**found, "claims": reanalysis.reanalysis_claims(cases), "cases": cases}
+    return reanalysis_record(cases, asked, cohort, skipped, header(runner))
 
 
 def _lymphoma() -> Cohort:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.recipes.recipe import Recipe, Seed
@@ -11,7 +11,6 @@ from sigaudit.recipes.training import clinical_model
 from sigaudit.results.by_model import Role
 from sigaudit.runner.runner import Runner
 
-Summary: TypeAlias = dict[str, Any]
 Models: TypeAlias = dict[Role, Model]
 MODEL_NAMES: dict[Role, str] = {
     "genes": "the genes alone",

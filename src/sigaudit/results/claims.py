@@ -1,8 +1,10 @@
 """A paper's claim beside what a run found."""
 
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from sigaudit.results.base import Part
+
+ClaimVerdict: TypeAlias = Literal["agrees", "in part", "differs", "not tested"]
 
 
 class CaseFinding(Part):
@@ -23,7 +25,7 @@ class Claim(Part):
     """What the paper says."""
     test: str
     """What would count as agreement."""
-    verdict: Literal["agrees", "in part", "differs", "not tested"]
+    verdict: ClaimVerdict
     """Whether all, some or none of the cases agree."""
     found: tuple[CaseFinding, ...]
     """Each case."""

@@ -11,6 +11,9 @@ from sigaudit.results.population import Assumed
 from sigaudit.results.record import Record, RunSettings
 from sigaudit.results.searches import Search, SplitScore
 
+# The places in a case's `searches`.
+AS_GIVEN, SWAPPED, LARGER, LARGER_SWAPPED, MAXIMAL_SWAPPED = range(5)
+
 
 class _SimulatedCohorts(Assumed):
     patients: int

@@ -1,39 +1,28 @@
-"""A paper's claim beside what a run found."""
+"""What the tests of the papers' claims share."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from sigaudit.audits.plan import Summary
 from sigaudit.kernels.arrays import Floats
-
-
-def claim(text: str, test: str, findings: Mapping[str, tuple[str, bool | None]]) -> Summary:
-    """`findings` has, for each case, what was found and whether that passes the `test`."""
-    judged = [agrees for _, agrees in findings.values() if agrees is not None]
-    verdict = "agrees" if all(judged) else "in part" if any(judged) else "differs"
-    return {
-        "claim": text,
-        "test": test,
-        "verdict": verdict if judged else "not tested",
-        "found": [
-            {"case": case, "found": found, "agrees": agrees}
-            for case, (found, agrees) in findings.items()
-        ],
-    }
+from sigaudit.results.claim_grounds import CaseEvidence, CheckedClaim
+from sigaudit.sampling.assumptions import Assumptions
 
 
 def series(
-    values: Sequence[float] | Floats,
-    test: Callable[[Floats], object],
-    fewest: int = 1,
-    form: str = ".2f",
-) -> tuple[str, bool | None]:
-    """Numbers as text, and the test's result if there are enough of them."""
+    values: Sequence[float] | Floats, test: Callable[[Floats], object], fewest: int = 1
+) -> CaseEvidence:
+    """The test is of the values that are known, and needs `fewest` of them."""
     array = np.array(values, np.float64)
-    text = ", ".join("–" if np.isnan(v) else format(v, form).replace("-", "−") for v in array)
     known = array[~np.isnan(array)]
-    return text, bool(test(known)) if len(known) >= fewest else None
+    return CaseEvidence(bool(test(known)) if len(known) >= fewest else None, tuple(array.tolist()))
+
+
+def stated_censoring(printed: Assumptions) -> CheckedClaim:
+    """Both papers say that their Weibull censors about 40%."""
+    share = printed.population().censored_share
+    evidence = series([share], lambda v: abs(v[0] - 0.4) < 0.05)
+    return CheckedClaim("censoring", {"as printed": evidence})
 
 
 def rises(values: Floats) -> bool:

@@ -1,19 +1,22 @@
 """Comparative optimism of genes and clinical variables (Truntzer, Maucort-Boulch and Roy, 2008)."""
 
 import itertools
-from typing import Annotated, Any, Literal
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from sigaudit.audits.plan import Summary
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.kernels.cox import UNBOUNDED, Maximum
 from sigaudit.kernels.risk_sets import RiskSets
 from sigaudit.recipes import TGD, TopGenes
 from sigaudit.recipes.recipe import Count, Positive, SignatureRecipe
+from sigaudit.results.claim_grounds import CheckedClaim
+from sigaudit.results.optimism import GridPoint, OptimismAsked, OptimismCell, TrainingSets
+from sigaudit.results.population import Truth
 from sigaudit.runner.runner import Key, Runner
 from sigaudit.runner.stage import Stage
 from sigaudit.sampling.assumptions import Assumptions, require_room
@@ -29,6 +32,8 @@ from sigaudit.studies.simulation import population_truth
 # The text prints shape 5 and scale 2, which censor 20% and not the 40% that it states.
 PAPER = Assumptions(covariates=(0.5, 0.4), shape=2, scale=5, follow_up=8)
 _REPLICATES = {"quick": (20, 10), "standard": (60, 50), "thorough": (200, 50)}
+
+_Row: TypeAlias = dict[str, float | str]  # of the table of training sets
 
 
 class OptimismSettings(Settings):
@@ -55,10 +60,17 @@ class OptimismSettings(Settings):
         return {name: recipes[name] for name in self.selectors}
 
 
-def optimism_study(
-    given: dict[str, Any], effort: EffortName, runner: Runner
-) -> tuple[Summary, Summary]:
-    """The settings in full, and what was found."""
+@dataclass(frozen=True)
+class OptimismFindings:
+    settings: OptimismAsked
+    shown: GridPoint
+    population: Truth
+    claims: list[CheckedClaim]
+    cells: tuple[OptimismCell, ...]
+    sets: TrainingSets
+
+
+def optimism_study(given: dict[str, Any], effort: EffortName, runner: Runner) -> OptimismFindings:
     settings, changes = divide_settings(OptimismSettings, given, PAPER)
     sets, tests = _REPLICATES[effort]
     sets, tests, recipes = settings.sets or sets, settings.test_sets or tests, settings.recipes()
@@ -74,7 +86,7 @@ def optimism_study(
     if effort == "quick":  # The figures and the claims vary one thing at a time.
         cells = [cell for cell in cells if np.count_nonzero(np.array(cell) != shown) <= 1]
 
-    def trial(key: Key, rng: np.random.Generator) -> list[Summary]:
+    def trial(key: Key, rng: np.random.Generator) -> list[_Row]:
         return one_training_set(*populations[key[1], key[2]], key[0], recipes, tests, rng)
 
     keys = [(*cell, number) for cell in cells for number in range(sets)]
@@ -96,15 +108,16 @@ def optimism_study(
         .reset_index()
     )
     usual = assumed[shown[1], shown[2]]
-    found = {
-        "shown": dict(zip(("n", "p", "p1"), shown, strict=True)),
-        "population": truths[shown[1], shown[2]],
-        "claims": optimism_claims(summary, shown),
-        "cells": summary.to_dict("records"),
-        "sets": {name: column.to_numpy() for name, column in table.items()},
-    }
     asked = usual.model_dump() | settings.model_dump() | {"sets": sets, "test_sets": tests}
-    return asked, found
+    point = GridPoint(n=shown[0], p=shown[1], p1=shown[2])
+    return OptimismFindings(
+        settings=OptimismAsked.model_validate({**asked, "effort": effort, "seed": runner.seed}),
+        shown=point,
+        population=truths[point.p, point.p1],
+        claims=optimism_claims(summary, point),
+        cells=tuple(map(OptimismCell.model_validate, summary.to_dict("records"))),
+        sets=TrainingSets.model_validate(dict(table)),
+    )
 
 
 def one_training_set(
@@ -114,7 +127,7 @@ def one_training_set(
     recipes: dict[str, SignatureRecipe],
     tests: int,
     rng: np.random.Generator,
-) -> list[Summary]:
+) -> list[_Row]:
     """A row for each way of selecting genes. They share the training set and the test sets."""
     training = population.draw(patients, rng)
     cohort = training.cohort().without_covariates()
@@ -127,7 +140,8 @@ def one_training_set(
     parts = [slice(first, first + patients) for first in range(0, tests * patients, patients)]
     test_sets = [Outcome(new.time[part], new.event[part]).risk_sets() for part in parts]
 
-    rows, width = [], training.clinical.shape[1]
+    rows: list[_Row] = []
+    width = training.clinical.shape[1]
     for name, genes in chosen.items():
         design = np.hstack((training.clinical, training.expression[:, genes]))
         fit, real = maximise(design, cohort.outcome.risk_sets()), is_real[genes]
@@ -174,10 +188,10 @@ def _frozen(design: Floats, sets: RiskSets) -> float:
     return whole_rho2(max(maximise(design, sets).coef[-1], 0.0) * design[:, -1])
 
 
-def _add_differences(table: pd.DataFrame, truths: dict[tuple[int, int], Summary]) -> None:
+def _add_differences(table: pd.DataFrame, truths: dict[tuple[int, int], Truth]) -> None:
     for block in ("genes", "clinical"):
         cells = zip(table["p"], table["p1"], strict=True)
-        truth = np.array([truths[cell][f"rho2_{block}"] for cell in cells], np.float64)
+        truth = np.array([getattr(truths[cell], f"rho2_{block}") for cell in cells], np.float64)
         train, test = table[f"rho2_train_{block}"], table[f"rho2_test_{block}"]
         table[f"rho2_population_{block}"] = truth
         table[f"delta_train_test_{block}"] = train - test

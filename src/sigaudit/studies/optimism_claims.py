@@ -1,161 +1,110 @@
-"""What the optimism paper says, and how each statement is put to the test."""
+"""How each statement of the optimism paper is put to the test. The report has their words."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from sigaudit.audits.plan import Summary
 from sigaudit.kernels.arrays import Floats
+from sigaudit.results.claim_grounds import CaseEvidence, CheckedClaim
+from sigaudit.results.optimism import GridPoint
 from sigaudit.sampling.assumptions import Assumptions
-from sigaudit.studies.claims import claim, falls, rises, series
+from sigaudit.studies.claims import falls, rises, series, stated_censoring
 
-_FACTORS = {"n": "patients", "p": "genes", "p1": "real genes"}
+_OPTIMISM = "delta_train_test_genes"
 
 
-def optimism_claims(cells: pd.DataFrame, shown: tuple[int, ...]) -> list[Summary]:
+@dataclass(frozen=True)
+class _Along:
+    """A test of one column's medians as one factor of the grid varies."""
+
+    name: str
+    factor: str
+    column: str
+    test: Callable[[Floats], object]
+    fewest: int = 1  # A trend needs two levels.
+    first: int = 0  # The levels from `first` up to `stop` are tested.
+    stop: int | None = None
+    only: str | None = None  # the one selector that the claim is about
+    needs_covariates: bool = False
+
+
+def _positive(values: Floats) -> bool:
+    return bool((values > 0).all())
+
+
+def _negative(values: Floats) -> bool:
+    return bool((values < 0).all())
+
+
+_BEFORE_DESCENT = (
+    _Along("descent's count", "n", "selected", lambda v: ((v >= 20) & (v <= 40)).all(), only="tgd"),
+    _Along("descent's count rises", "n", "selected", rises, fewest=2, only="tgd"),
+    _Along("genes overrated", "n", _OPTIMISM, _positive),
+    _Along(
+        "no clinical optimism",
+        "n",
+        "delta_train_test_clinical",
+        lambda v: (np.abs(v) <= 0.05).all(),
+        needs_covariates=True,
+    ),
+    _Along("genes more optimistic", "n", "excess_optimism", _positive, needs_covariates=True),
+    _Along("optimism falls", "n", _OPTIMISM, falls, fewest=2),
+)
+_AFTER_DESCENT = (
+    _Along(
+        "clinical underrated",
+        "n",
+        "delta_train_population_clinical",
+        _negative,
+        needs_covariates=True,
+    ),
+    _Along("more so with real genes", "p1", "delta_train_population_clinical", falls, fewest=2),
+    _Along("training nears truth", "n", "absolute_error", falls, fewest=2),
+    _Along("test below truth", "n", "delta_test_population_genes", _negative, first=1),
+    _Along("no true positives", "n", "true_positives", lambda v: (v == 0).all(), stop=2),
+    _Along("training steady", "n", "rho2_train_genes", lambda v: v.max() <= 3 * v.min(), fewest=2),
+    _Along("true part grows", "n", "rho2_train_true_positives", rises, fewest=2),
+    _Along("test grows", "n", "rho2_test_genes", rises, fewest=2, first=1),
+    _Along("optimism with genes", "p", _OPTIMISM, rises, fewest=2),
+    _Along("optimism with real genes", "p1", _OPTIMISM, falls, fewest=2),
+)
+
+
+def optimism_claims(cells: pd.DataFrame, shown: GridPoint) -> list[CheckedClaim]:
     selectors = list(cells["selector"].unique())
-    descents = [name for name in selectors if name != "top-genes"]
+    has_covariates = cells["rho2_population_clinical"].notna().any()
     cells = cells.assign(
-        gap=cells["delta_train_test_genes"] - cells["delta_train_test_clinical"],
-        size=cells["delta_train_population_genes"].abs(),
+        excess_optimism=cells[_OPTIMISM] - cells["delta_train_test_clinical"],
+        absolute_error=cells["delta_train_population_genes"].abs(),
     )
 
     def line(selector: str, factor: str) -> pd.DataFrame:
+        """The cells that differ from the one shown in this factor only."""
         rows = cells["selector"] == selector
-        for name, value in zip(_FACTORS, shown, strict=True):
+        for name, value in shown:
             rows &= (cells[name] == value) | (name == factor)
         return cells[rows]
 
-    def along(
-        text: str,
-        factor: str,
-        column: str,
-        what: str,
-        test: Callable[[Floats], object],
-        among: list[str] = selectors,
-        keep: slice = slice(None),
-    ) -> Summary:
-        places = ", ".join(f"{value:,}" for value in line(selectors[0], factor)[factor][keep])
-        fewest, form = (
-            1 + (test in (rises, falls) or "as patients are added" in text),
-            "g" if column in ("selected", "true_positives") else ".2f",
-        )
-        found = {
-            s: series(line(s, factor)[column].to_numpy()[keep], test, fewest, form) for s in among
-        }
-        if "clinical" in text and cells["rho2_population_clinical"].isna().all():
-            found = dict.fromkeys(found, ("no covariates", None))
-        return claim(
-            text, f"At {places or 'no further'} {_FACTORS[factor]}, the median {what}.", found
-        )
+    def check(claim: _Along) -> CheckedClaim:
+        tested = slice(claim.first, claim.stop)
+        levels = tuple(line(selectors[0], claim.factor)[claim.factor].tolist()[tested])
+        among = [name for name in selectors if claim.only in (None, name)]
+        if claim.needs_covariates and not has_covariates:
+            untested = dict.fromkeys(among, CaseEvidence(None))
+            return CheckedClaim(claim.name, untested, levels, lacks_covariates=True)
+        values = {name: line(name, claim.factor)[claim.column].to_numpy() for name in among}
+        cases = {name: series(values[name][tested], claim.test, claim.fewest) for name in among}
+        return CheckedClaim(claim.name, cases, levels)
 
+    in_largest = {name: line(name, "n")[_OPTIMISM].iloc[-1] for name in selectors}
+    of_top_genes = in_largest.pop("top-genes", np.nan)
+    descents = {name: series([value, of_top_genes], falls, 2) for name, value in in_largest.items()}
     printed = Assumptions(real_genes=10, covariates=(0.5, 0.4), shape=5, scale=2, follow_up=8)
-    censored = {
-        label: series(
-            [assumed.population().censored_share], lambda v: abs(v[0] - 0.4) < 0.05, form=".0%"
-        )
-        for label, assumed in (("as printed", printed),)
-    }
-    optimism = "delta_train_test_genes"
-    largest = {s: line(s, "n")[optimism].iloc[-1] for s in selectors}
     return [
-        claim(
-            "A Weibull of shape 5 and scale 2, with censoring uniform up to 8, censors about 40%.",
-            "The censored share is within 5 points of that.",
-            censored,
-        ),
-        along(
-            "Cross-validated descent selects 20 to 40 genes.",
-            *("n", "selected", "number selected is in that range"),
-            lambda v: ((v >= 20) & (v <= 40)).all(),
-            [name for name in descents if name == "tgd"],
-        ),
-        along(
-            "It selects more genes as patients are added.",
-            *("n", "selected", "number selected rises"),
-            rises,
-            [name for name in descents if name == "tgd"],
-        ),
-        along(
-            "The genes' predictive power is overestimated.",
-            *("n", optimism, "training less test ρ² of the genes is above 0"),
-            lambda v: (v > 0).all(),
-        ),
-        along(
-            "That of the clinical variables is the same in training and test sets, at any size.",
-            *("n", "delta_train_test_clinical", "training less test ρ² is within 0.05 of 0"),
-            lambda v: (np.abs(v) <= 0.05).all(),
-        ),
-        along(
-            "Genes have more optimism than clinical variables.",
-            *("n", "gap", "difference for the genes, less the clinical one, is above 0"),
-            lambda v: (v > 0).all(),
-        ),
-        along(
-            "The genes' optimism falls as patients are added.",
-            *("n", optimism, "training less test ρ² falls at every step"),
-            falls,
-        ),
-        claim(
-            "Even in the largest study, descent has more optimism than the top genes.",
-            "Its median training less test ρ² is above theirs.",
-            {
-                name: series([largest[name], largest.get("top-genes", np.nan)], falls, 2)
-                for name in descents
-            },
-        ),
-        along(
-            "The clinical variables' predictive power is underestimated.",
-            *("n", "delta_train_population_clinical", "relative error of training ρ² is below 0"),
-            lambda v: (v < 0).all(),
-        ),
-        along(
-            "It is underestimated more when there are more real genes to miss.",
-            *("p1", "delta_train_population_clinical", "relative error of training ρ² falls"),
-            falls,
-        ),
-        along(
-            "The genes' training ρ² nears the population's as patients are added.",
-            *("n", "size", "relative error shrinks at every step"),
-            falls,
-        ),
-        along(
-            "Beyond the smallest study, the genes' test ρ² falls short of the population's.",
-            *("n", "delta_test_population_genes", "relative error is below 0"),
-            lambda v: (v < 0).all(),
-            keep=slice(1, None),
-        ),
-        along(
-            "The smallest studies select no real gene.",
-            *("n", "true_positives", "number of true positives is 0"),
-            lambda v: (v == 0).all(),
-            keep=slice(2),
-        ),
-        along(
-            "Training ρ² of all selected genes stays of one order as patients are added ...",
-            *("n", "rho2_train_genes", "values are within a factor of 3"),
-            lambda v: v.max() <= 3 * v.min(),
-        ),
-        along(
-            "... while the part due to true positives grows.",
-            *("n", "rho2_train_true_positives", "training ρ² of the true positives rises"),
-            rises,
-        ),
-        along(
-            "In test sets, ρ² of all selected genes grows as that of the true positives does.",
-            *("n", "rho2_test_genes", "test ρ² rises, once past the smallest study"),
-            rises,
-            keep=slice(1, None),
-        ),
-        along(
-            "Optimism grows with the number of genes searched.",
-            *("p", optimism, "training less test ρ² rises at every step"),
-            rises,
-        ),
-        along(
-            "Optimism grows as real genes get fewer.",
-            *("p1", optimism, "training less test ρ² falls at every step"),
-            falls,
-        ),
+        stated_censoring(printed),
+        *map(check, _BEFORE_DESCENT),
+        CheckedClaim("descent more optimistic", descents),
+        *map(check, _AFTER_DESCENT),
     ]

@@ -1,6 +1,5 @@
 """Selection and regression to the mean: what picking genes does to their estimates."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -8,11 +7,17 @@ import numpy as np
 from pydantic import Field
 
 from sigaudit.audits.gene_effects import gene_effects
-from sigaudit.audits.plan import Summary
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.recipes.recipe import Count
 from sigaudit.recipes.training import strongest
+from sigaudit.results.claim_grounds import CheckedClaim
+from sigaudit.results.selection import (
+    Histograms,
+    SelectionAsked,
+    SelectionCell,
+    SelectionPopulation,
+)
 from sigaudit.runner.runner import Runner
 from sigaudit.runner.stage import Stage
 from sigaudit.sampling.assumptions import Assumptions, require_room
@@ -52,17 +57,41 @@ class _Design:
         return sorted({patients, {first: last, last: first}.get(patients, patients)})
 
 
-def selection_study(
-    given: dict[str, Any], effort: EffortName, runner: Runner
-) -> tuple[Summary, Summary]:
-    """The settings in full, and what was found."""
+@dataclass(frozen=True)
+class _Tally:
+    """Sums over the genes of one list. Only the list of top genes has histograms."""
+
+    sums: dict[str, float]
+    histograms: dict[str, Ints]
+
+    def __add__(self, other: "_Tally") -> "_Tally":
+        return _Tally(
+            {name: value + other.sums[name] for name, value in self.sums.items()},
+            {name: counts + other.histograms[name] for name, counts in self.histograms.items()},
+        )
+
+
+@dataclass(frozen=True)
+class SelectionFindings:
+    settings: SelectionAsked
+    population: SelectionPopulation
+    cells: tuple[SelectionCell, ...]
+    other_levels: tuple[SelectionCell, ...]
+    edges: tuple[float, ...]
+    histograms: tuple[Histograms, ...]
+    claims: list[CheckedClaim]
+
+
+def selection_study(given: dict[str, Any], effort: EffortName, runner: Runner) -> SelectionFindings:
     settings, changes = divide_settings(SelectionSettings, given, PAPER)
     assumed, (sets, tests) = PAPER.changed(**changes), _REPLICATES[effort]
     sets, tests = settings.sets or sets, settings.test_sets or tests
     require_room(settings.patients[-1], assumed.genes)
     population, coef = assumed.population(), assumed.coefficients()
     truth, marginal = population_truth(population), population.marginal
-    reach = np.abs(marginal).max() + 5 / np.sqrt(settings.patients[0] * (1 - truth["censored"]))
+    reach = np.abs(marginal).max() + 5 / np.sqrt(
+        settings.patients[0] * (1 - population.censored_share)
+    )
     edges = np.linspace(-reach, reach, _BINS + 1)
     design = _Design(settings, population, coef != 0, marginal, edges, tests)
 
@@ -73,38 +102,37 @@ def selection_study(
         lambda key, rng: _one_set(design, key[0], rng),
         keys,
     )
-    totals: dict[tuple[int, int, float], Counter[str]] = {}
-    for (n, _), record in records.items():
-        for (size, level), sums in record.items():
-            totals.setdefault((n, size, level), Counter()).update(sums)
-    cells = [_cell(*key, sums, design) for key, sums in totals.items()]
-    real = design.is_real
-    found: Summary = {
-        "population": {
-            **truth,
-            "coef": np.abs(coef[real]).mean() if real.any() else None,
-            "marginal_coef": (np.sign(coef) * marginal)[real].mean() if real.any() else None,
-        },
-        "cells": [cell for cell in cells if cell["level"] in (None, settings.fdr[0])],
-        "other_levels": [cell for cell in cells if cell["level"] not in (None, settings.fdr[0])],
-        "edges": edges,
-        "histograms": [
-            {
-                "n": n,
-                "n_validation": size,
-                **{k[5:]: v for k, v in sums.items() if k[:5] == "hist_"},
-            }
-            for (n, size, level), sums in totals.items()
-            if not level
-        ],
-    }
-    found["claims"] = selection_claims(cells, found["population"], settings.fdr)
-    return assumed.model_dump() | settings.model_dump() | {"sets": sets, "test_sets": tests}, found
+    totals: dict[tuple[int, int, float], _Tally] = {}
+    for (n, _), tallies in records.items():
+        for (size, level), tally in tallies.items():
+            key = n, size, level
+            totals[key] = totals[key] + tally if key in totals else tally
+    cells = [_cell(*key, tally.sums, design) for key, tally in totals.items()]
+    real, first_levels = design.is_real, (None, settings.fdr[0])
+    described = SelectionPopulation(
+        **dict(truth),
+        coef=np.abs(coef[real]).mean() if real.any() else None,
+        marginal_coef=(np.sign(coef) * marginal)[real].mean() if real.any() else None,
+    )
+    asked = assumed.model_dump() | settings.model_dump() | {"sets": sets, "test_sets": tests}
+    return SelectionFindings(
+        settings=SelectionAsked.model_validate({**asked, "effort": effort, "seed": runner.seed}),
+        population=described,
+        cells=tuple(cell for cell in cells if cell.level in first_levels),
+        other_levels=tuple(cell for cell in cells if cell.level not in first_levels),
+        edges=tuple(edges.tolist()),
+        histograms=tuple(
+            Histograms.model_validate({"n": n, "n_validation": size, **tally.histograms})
+            for (n, size, _), tally in totals.items()
+            if tally.histograms
+        ),
+        claims=selection_claims(cells, described.coef, settings.fdr),
+    )
 
 
 def _one_set(
     design: _Design, patients: int, rng: np.random.Generator
-) -> dict[tuple[int, float], Summary]:
+) -> dict[tuple[int, float], _Tally]:
     """Sums over the genes, by the validation sets' size and the FDR, which for the top is 0."""
     cohort = design.population.draw(patients, rng).cohort().without_covariates()
     table = gene_effects(cohort, "efron")
@@ -118,7 +146,7 @@ def _one_set(
     coef, shrunk, truth = side * coef, side * shrunk, side * design.marginal
     is_null = (truth == 0) & ~design.is_real
 
-    record = {}
+    tallies = {}
     for size in design.validation_sizes(patients):
         again = side[measured] * _validation_estimates(design, measured, size, rng)
         for level, genes in lists.items():
@@ -158,10 +186,12 @@ def _one_set(
                 "corrected": shrunk[genes],
                 "validation": later,
             }
-            for name, values in () if level else groups.items():
-                sums[f"hist_{name}"] = np.histogram(values, design.edges)[0]
-            record[size, level] = sums
-    return record
+            histograms = {
+                name: np.histogram(values, design.edges)[0]
+                for name, values in (() if level else groups.items())
+            }
+            tallies[size, level] = _Tally(sums, histograms)
+    return tallies
 
 
 def _validation_estimates(
@@ -177,33 +207,36 @@ def _validation_estimates(
     return np.array([estimates(population.draw(size, rng).cohort()) for _ in range(design.tests)])
 
 
-def _cell(n: int, size: int, level: float, sums: Summary, design: _Design) -> Summary:
+def _cell(
+    n: int, size: int, level: float, sums: dict[str, float], design: _Design
+) -> SelectionCell:
     def ratio(above: str, below: str) -> float:
         return float(sums[above] / sums[below]) if sums[below] else np.nan
 
     true, false = ratio("true_positives", "sets"), ratio("false_positives", "sets")
-    real, null = design.is_real.sum(), np.count_nonzero((design.marginal == 0) & ~design.is_real)
-    return {
-        "n": n,
-        "n_validation": size,
-        "selector": "fdr" if level else "top-genes",
-        "level": level or None,
-        "selected": ratio("selected", "sets"),
-        "true_positives": true,
-        "false_positives": false,
-        "false_negatives": real - true,
-        "true_negatives": null - false,
-        "fdr": ratio("fdr", "sets"),
-        "power": true / real if real else None,
-        "mean_true_positive_estimate": ratio("true_estimate", "true_positives"),
-        "mean_true_positive_truth": ratio("true_truth", "true_positives"),
-        "mean_true_positive_corrected": ratio("true_corrected", "true_positives"),
-        "mean_false_positive_estimate": ratio("false_estimate", "false_positives"),
-        "mean_false_positive_corrected": ratio("false_corrected", "false_positives"),
-        "mean_selected_estimate": ratio("estimate", "selected"),
-        "mean_selected_corrected": ratio("corrected", "selected"),
-        "mean_selected_validation": ratio("validation", "selected"),
-        "corrected_error_share": ratio("corrected_error", "error"),
-        "mean_real_estimate": ratio("real_estimate", "sets"),
-        "null_sd": np.sqrt(ratio("null_variance", "sets")),
-    }
+    real = int(design.is_real.sum())
+    null = int(np.count_nonzero((design.marginal == 0) & ~design.is_real))
+    return SelectionCell(
+        n=n,
+        n_validation=size,
+        selector="fdr" if level else "top-genes",
+        level=level or None,
+        selected=ratio("selected", "sets"),
+        true_positives=true,
+        false_positives=false,
+        false_negatives=real - true,
+        true_negatives=null - false,
+        fdr=ratio("fdr", "sets"),
+        power=true / real if real else None,
+        mean_true_positive_estimate=ratio("true_estimate", "true_positives"),
+        mean_true_positive_truth=ratio("true_truth", "true_positives"),
+        mean_true_positive_corrected=ratio("true_corrected", "true_positives"),
+        mean_false_positive_estimate=ratio("false_estimate", "false_positives"),
+        mean_false_positive_corrected=ratio("false_corrected", "false_positives"),
+        mean_selected_estimate=ratio("estimate", "selected"),
+        mean_selected_corrected=ratio("corrected", "selected"),
+        mean_selected_validation=ratio("validation", "selected"),
+        corrected_error_share=ratio("corrected_error", "error"),
+        mean_real_estimate=ratio("real_estimate", "sets"),
+        null_sd=np.sqrt(ratio("null_variance", "sets")),
+    )

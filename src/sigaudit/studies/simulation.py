@@ -1,15 +1,16 @@
 """One simulated cohort, with everything that is true of it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from sigaudit.audits.plan import Summary
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.messages import InputError
+from sigaudit.results.population import Truth
 from sigaudit.sampling.assumptions import Assumptions, require_moderate, require_room
 from sigaudit.sampling.lifetimes import Mixture
 from sigaudit.sampling.population import Population, Sample, covariate_names
@@ -27,10 +28,10 @@ class Tables:
     clinical: pd.DataFrame
     genes: pd.DataFrame
     log_hazard: "pd.Series[float]"
-    truth: Summary
+    truth: Truth
 
 
-def population_truth(population: Population) -> Summary:
+def population_truth(population: Population) -> Truth:
     """The values that a study of unlimited size would find. C is from a very large sample."""
     rng, covariates = np.random.default_rng(0), population.covariates
     clinical = covariates.draw(_LARGE, rng)
@@ -39,17 +40,17 @@ def population_truth(population: Population) -> Summary:
     others = clinical @ covariates.coef
     outcome = Outcome(*population.lifetimes.draw(genes + others, rng))
     exact = genes if population.link_effect else population.scores()
-    return {
-        "censored": population.censored_share,
-        "follow_up": population.lifetimes.follow_up,
-        "c_genes": harrell_c(genes, outcome).value,
+    return Truth(
+        censored=population.censored_share,
+        follow_up=population.lifetimes.follow_up,
+        c_genes=harrell_c(genes, outcome).value,
         # Genes that are linked to the first covariate can stand in for it too.
-        "c_ceiling": harrell_c(
+        c_ceiling=harrell_c(
             genes + population.link.any() * (clinical[:, :1] @ covariates.coef[:1]), outcome
         ).value,
-        "rho2_genes": whole_rho2(exact),
-        "rho2_clinical": whole_rho2(others) if len(covariates.coef) else None,
-    }
+        rho2_genes=whole_rho2(exact),
+        rho2_clinical=whole_rho2(others) if len(covariates.coef) else None,
+    )
 
 
 def from_assumptions(assumptions: Assumptions, patients: int, rng: np.random.Generator) -> Tables:
@@ -102,18 +103,18 @@ def on_matrix(
     )
     many = rng.integers(size, size=_LARGE)
     outcome = Outcome(*lifetimes.draw(log_hazard[many], rng))
-    truth = {
-        "censored": lifetimes.censored_share(mixture),
-        "follow_up": lifetimes.follow_up,
-        "c_genes": harrell_c(score[many], outcome).value,
-        "rho2_genes": whole_rho2(score),
-        "rho2_clinical": whole_rho2(log_hazard - score) if clinical.size else None,
-    }
+    truth = Truth(
+        censored=lifetimes.censored_share(mixture),
+        follow_up=lifetimes.follow_up,
+        c_genes=harrell_c(score[many], outcome).value,
+        rho2_genes=whole_rho2(score),
+        rho2_clinical=whole_rho2(log_hazard - score) if clinical.size else None,
+    )
     table = pd.DataFrame({"coef": per_sd, "marginal_coef": marginal}, list(measured.genes))
     return _tables(sample, [measured.ids[row] for row in rows], table, truth)
 
 
-def refuse_settings_of_genes(settings: Summary) -> None:
+def refuse_settings_of_genes(settings: Collection[str]) -> None:
     """A real matrix has its own genes and correlations."""
     for name in (*_ABOUT_GENES, "clinical_correlation", "clinical_genes"):
         if name in settings:
@@ -124,7 +125,7 @@ def _numbered(stem: str, count: int) -> list[str]:
     return [f"{stem}{number:0{len(str(count))}d}" for number in range(1, count + 1)]
 
 
-def _tables(sample: Sample, ids: list[str], genes: pd.DataFrame, truth: Summary) -> Tables:
+def _tables(sample: Sample, ids: list[str], genes: pd.DataFrame, truth: Truth) -> Tables:
     index = pd.Index(ids, name="patient")
     names = covariate_names(sample.clinical.shape[1])
     clinical = pd.DataFrame(sample.clinical.astype(int), index, names)

@@ -2,17 +2,24 @@
 
 from sigaudit.report.studies import claim_lines, claims_table
 from sigaudit.report.tables import Row
-from sigaudit.results.reanalysis import ReanalysisRecord
+from sigaudit.results.reanalysis import (
+    AS_GIVEN,
+    LARGER,
+    LARGER_SWAPPED,
+    MAXIMAL_SWAPPED,
+    SWAPPED,
+    ReanalysisRecord,
+)
 
 # Each of the published figures, as the search that it shows and the kind of candidate.
 PANELS = {
-    "figure1": (0, "pairs"),
-    "figure2": (0, "singles"),
-    "figure3": (1, "pairs"),
-    "figure4": (1, "singles"),
-    "figure5": (2, "pairs"),
-    "figure5_swapped": (3, "pairs"),
-    "figure6": (4, "pairs"),
+    "figure1": (AS_GIVEN, "pairs"),
+    "figure2": (AS_GIVEN, "singles"),
+    "figure3": (SWAPPED, "pairs"),
+    "figure4": (SWAPPED, "singles"),
+    "figure5": (LARGER, "pairs"),
+    "figure5_swapped": (LARGER_SWAPPED, "pairs"),
+    "figure6": (MAXIMAL_SWAPPED, "pairs"),
 }
 TABLES = ("claims", "searches", "resplits")
 FIGURES = tuple(

@@ -5,12 +5,11 @@ import math
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from sigaudit.audits.plan import Summary
 from sigaudit.kernels.arrays import Floats
 from sigaudit.studies.design.trials import Prospect
 
 
-def expected_screen(prospect: Prospect, events: float) -> Summary:
+def expected_screen(prospect: Prospect, events: float) -> dict[str, float]:
     """Each gene's z is normal, with variance 1 and mean |marginal coefficient| × √events."""
     from scipy.optimize import brentq  # Slow to import.
 

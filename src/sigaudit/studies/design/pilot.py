@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import ndtri
 
-from sigaudit.audits.plan import Summary
 from sigaudit.audits.scoring import prevalidate
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.messages import InputError
 from sigaudit.recipes import TopGenes
+from sigaudit.results.design import PilotMatch
 from sigaudit.runner.runner import Key, Runner
 from sigaudit.runner.stage import Stage
 from sigaudit.sampling.lifetimes import Lifetimes
@@ -29,7 +29,7 @@ _YARDSTICK, _FOLDS = TopGenes(k=20), 10
 _LEAST_OWN_VARIANCE = 0.02
 
 
-def population_like(pilot: Cohort, runner: Runner) -> tuple[Population, Summary]:
+def population_like(pilot: Cohort, runner: Runner) -> tuple[Population, PilotMatch]:
     """Its genes' main correlations, its censoring, and its effects corrected for luck.
 
     A pilot shows which genes matter better than how much they add up to. That is set so that the
@@ -71,7 +71,7 @@ def population_like(pilot: Cohort, runner: Runner) -> tuple[Population, Summary]
         population = with_strength(middle := (low + high) / 2)
         reached = simulated_c(population)
         low, high = (middle, high) if reached < honest else (low, middle)
-    return population, {"honest_c": honest, "simulated_c": reached}
+    return population, PilotMatch(honest_c=honest, simulated_c=reached)
 
 
 def usable_names(pilot: Cohort) -> tuple[str, ...]:

@@ -1,16 +1,27 @@
 """A study plan: what each size would find, the size for a target, and how to divide a total."""
 
 import math
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
-import pandas as pd
 from pydantic import Field
 
-from sigaudit.audits.plan import Summary
+from sigaudit.audits.estimates import nan_if_none
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
 from sigaudit.recipes.recipe import Count, Positive, Recipe
+from sigaudit.results.design import (
+    AssumedDesignAsked,
+    BestDivision,
+    DesignAsked,
+    DesignPopulation,
+    Division,
+    OneGene,
+    StudySize,
+    Target,
+)
+from sigaudit.results.estimates import UNWORDED
 from sigaudit.runner.runner import Runner
 from sigaudit.runner.stage import Stage
 from sigaudit.sampling.assumptions import Assumptions, require_room
@@ -38,10 +49,18 @@ class DesignSettings(Settings):
     sets: Replicates | None = None
 
 
+@dataclass(frozen=True)
+class PlannedStudy:
+    settings: DesignAsked
+    target: Target | None
+    division: BestDivision | None
+    sizes: tuple[StudySize, ...]
+    population: DesignPopulation
+
+
 def plan_study(
     given: dict[str, Any], pilot: Cohort | None, recipe: Recipe, effort: EffortName, runner: Runner
-) -> tuple[Summary, Summary]:
-    """The settings in full, and what was found."""
+) -> PlannedStudy:
     settings, changes = divide_settings(DesignSettings, given, Assumptions())
     studies, assumptions, matched = settings.sets or _STUDIES[effort], {}, None
     if pilot is None:
@@ -61,37 +80,41 @@ def plan_study(
     top = min(settings.top, population.genes)
     prospect = Prospect(population, population.marginal, is_real, recipe, settings.fdr, top, names)
     truth = population_truth(population)
-    refuse_unreachable(settings.target, prospect, truth["c_ceiling"])
+    refuse_unreachable(settings.target, prospect, nan_if_none(truth.c_ceiling))
 
-    found: Summary = {"target": None, "division": None}
+    target, division = None, None
     if settings.target:
-        found["target"] = size_for(settings.target, settings.assurance, prospect, studies, runner)
+        target = size_for(settings.target, settings.assurance, prospect, studies, runner)
     sizes = sorted({*settings.patients, *([] if pilot is None else [len(pilot)])})
-    found["sizes"] = [_size(prospect, patients, studies, runner) for patients in sizes]
+    by_size = tuple(_size(prospect, patients, studies, runner) for patients in sizes)
     if settings.total:
-        found["division"] = _division(prospect, settings.total, settings.assurance, studies, runner)
-    found["population"] = {
-        **truth,
-        "genes": population.genes,
-        "real_genes": is_real.sum(),
-        "pilot": matched,
-        "correlated_genes": np.count_nonzero(~is_real & ~prospect.is_null),
-        "factors": len(population.factor_effect),
-        "one_gene": _one_gene(prospect, settings.assurance),
-    }
+        division = _division(prospect, settings.total, settings.assurance, studies, runner)
+    described = DesignPopulation(
+        **dict(truth),
+        genes=population.genes,
+        real_genes=int(is_real.sum()),
+        pilot=matched,
+        correlated_genes=int(np.count_nonzero(~is_real & ~prospect.is_null)),
+        factors=len(population.factor_effect),
+        one_gene=_one_gene(prospect, settings.assurance),
+    )
     asked = settings.model_dump() | {"sets": studies, "top": top, "recipe": recipe.label()}
-    return assumptions | asked, found
+    settings_model = AssumedDesignAsked if pilot is None else DesignAsked
+    in_full = settings_model.model_validate(
+        {**assumptions, **asked, "effort": effort, "seed": runner.seed}
+    )
+    return PlannedStudy(in_full, target, division, by_size, described)
 
 
-def _size(prospect: Prospect, patients: int, studies: int, runner: Runner) -> Summary:
-    found = prospect.simulate(
+def _size(prospect: Prospect, patients: int, studies: int, runner: Runner) -> StudySize:
+    simulated = prospect.simulate(
         runner,
         Stage(f"{patients:,} patients", stream=f"{patients:,} patients"),
         patients,
         studies,
         with_model=True,
     )
-    means = found.mean().to_dict()
+    means = simulated.mean().to_dict()
     truth = means["top_truth"]
     means["inflation"] = (
         means["top_estimate"] / truth
@@ -99,29 +122,29 @@ def _size(prospect: Prospect, patients: int, studies: int, runner: Runner) -> Su
         else None
     )
     for name in _RANGES:
-        means[f"{name}_low"], means[f"{name}_high"] = found[name].quantile([0.1, 0.9])
+        means[f"{name}_low"], means[f"{name}_high"] = simulated[name].quantile([0.1, 0.9])
     events = patients * (1 - prospect.population.censored_share)
     formulas = {f"{name}_formula": v for name, v in expected_screen(prospect, events).items()}
-    return {"patients": patients, **{str(name): v for name, v in means.items()}, **formulas}
+    return StudySize.model_validate({"patients": patients, **means, **formulas})
 
 
-def _one_gene(prospect: Prospect, power: float) -> Summary | None:
+def _one_gene(prospect: Prospect, power: float) -> OneGene | None:
     """The events that a typical real gene needs: named beforehand, and as one among them all."""
     sizes = np.abs(prospect.marginal[prospect.is_real])
     if len(sizes) == 0 or (coef := float(np.median(sizes))) == 0:
         return None
     levels = {"named": 0.05, "searched": 0.05 / prospect.population.genes}
     events = {name: math.ceil(events_for_one_gene(coef, a, power)) for name, a in levels.items()}
-    return {"coef": coef, **events}
+    return OneGene(coef=coef, **events)
 
 
 def _division(
     prospect: Prospect, total: int, assurance: float, studies: int, runner: Runner
-) -> Summary:
-    rows = []
+) -> BestDivision:
+    divisions = []
     for share in _DISCOVERY_SHARES:
         discovery = round(share * total)
-        found = prospect.simulate(
+        simulated = prospect.simulate(
             runner,
             Stage("dividing", stream="dividing"),
             discovery,
@@ -129,23 +152,10 @@ def _division(
             with_model=True,
             validation=total - discovery,
         )
-        means = found[["c", "confirmed", "confirmed_simulated", "c_margin"]].mean()
+        means = simulated[["c", "confirmed", "confirmed_simulated", "c_margin"]].mean()
         sides = {"discovery": discovery, "validation": total - discovery}
-        rows.append(sides | {str(name): value for name, value in means.items()})
-    table = pd.DataFrame(rows)
-    enough = table.index[table["confirmed"] >= assurance]
-    best = rows[int(enough[-1] if len(enough) else table["confirmed"].argmax())]
-    lead = (
-        f"That is the largest discovery set that leaves a chance of {assurance:.0%} or more"
-        if len(enough)
-        else f"No division has a chance of {assurance:.0%}; this one has the best chance"
-    )
-    return {
-        "summary": (
-            f"Of {total:,} patients, use {best['discovery']:,} for discovery and "
-            f"{best['validation']:,} for validation. {lead} that the validation is significant: "
-            f"{best['confirmed']:.0%}. Expect a true C of {best['c']:.2f}."
-        ),
-        **best,
-        "divisions": rows,
-    }
+        divisions.append(Division.model_validate({**sides, **means.to_dict()}))
+    confirmed = np.array([division.confirmed for division in divisions], np.float64)
+    enough = np.flatnonzero(confirmed >= assurance)
+    best = divisions[enough[-1] if len(enough) else np.nanargmax(confirmed)]
+    return BestDivision(summary=UNWORDED, **dict(best), divisions=tuple(divisions))

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from sigaudit.audits.plan import Summary
 from sigaudit.messages import InputError
+from sigaudit.results.design import Target
+from sigaudit.results.estimates import UNWORDED
 from sigaudit.runner.runner import Runner
 from sigaudit.runner.stage import Stage
 from sigaudit.studies.design.trials import Prospect
@@ -18,7 +19,6 @@ _MOST_PATIENTS, _MOST_CELLS = 20_000, 100_000_000
 
 
 class Measure(NamedTuple):
-    phrase: str
     at_least: bool
     low: float
     high: float
@@ -26,13 +26,13 @@ class Measure(NamedTuple):
 
 
 MEASURES = {
-    "power": Measure("finds at least {:.0%} of the real genes", True, 0, 1),
-    "discoveries": Measure("finds at least {:g} real genes", True, 0, math.inf),
-    "top_false": Measure("has at most {:.0%} false genes among its top ones", False, 0, 1),
-    "inflation": Measure("inflates its top estimates at most {:g}-fold", False, 1, math.inf),
-    "overlap": Measure("shares at least {:.0%} of its top genes with a second study", True, 0, 1),
-    "c": Measure("builds a signature with a true C of at least {:g}", True, 0.5, 1, True),
-    "optimism": Measure("has an apparent C at most {:g} above the true one", False, 0, 0.5, True),
+    "power": Measure(at_least=True, low=0, high=1),
+    "discoveries": Measure(at_least=True, low=0, high=math.inf),
+    "top_false": Measure(at_least=False, low=0, high=1),
+    "inflation": Measure(at_least=False, low=1, high=math.inf),
+    "overlap": Measure(at_least=True, low=0, high=1),
+    "c": Measure(at_least=True, low=0.5, high=1, needs_model=True),
+    "optimism": Measure(at_least=False, low=0, high=0.5, needs_model=True),
 }
 
 
@@ -72,31 +72,31 @@ def refuse_unreachable(targets: Mapping[str, float], prospect: Prospect, best_c:
 
 def size_for(
     targets: Mapping[str, float], assurance: float, prospect: Prospect, studies: int, runner: Runner
-) -> Summary:
+) -> Target:
     """The size at which the share `assurance` of simulated studies reach every target."""
     with_model = any(MEASURES[name].needs_model for name in targets)
     most = min(_MOST_PATIENTS, _MOST_CELLS // prospect.population.genes)
 
     def probe(stage: Stage, patients: int, count: int) -> tuple[float, pd.DataFrame]:
-        found = prospect.simulate(runner, stage, patients, count, with_model=with_model)
+        simulated = prospect.simulate(runner, stage, patients, count, with_model=with_model)
         reached = [
-            found[name] >= value - 1e-12
+            simulated[name] >= value - 1e-12
             if MEASURES[name].at_least
-            else found[name] <= value + 1e-12
+            else simulated[name] <= value + 1e-12
             for name, value in targets.items()
         ]
-        return float(np.all(reached, axis=0).sum() / count), found
+        return float(np.all(reached, axis=0).sum() / count), simulated
 
-    def out_of_reach(found: pd.DataFrame) -> InputError:
-        means = ", ".join(f"{name} = {found[name].median():.3g}" for name in targets)
+    def out_of_reach(simulated: pd.DataFrame) -> InputError:
+        means = ", ".join(f"{name} = {simulated[name].median():.3g}" for name in targets)
         return InputError(
             f"The target is out of reach. Studies of {most:,} patients, the most that is tried, "
             f"have {means}, and under {assurance:.0%} of them reach it."
         )
 
-    share, found = probe(Stage("largest study", stream="largest study"), most, 4)
+    share, simulated = probe(Stage("largest study", stream="largest study"), most, 4)
     if share == 0:
-        raise out_of_reach(found)
+        raise out_of_reach(simulated)
     low, high = FEWEST_PATIENTS, most
     while high > 1.06 * low:  # Far from the answer, a few studies tell which way it lies.
         middle = round(math.sqrt(low * high))
@@ -109,26 +109,22 @@ def size_for(
     patients = high
     while True:
         patients = min(_round_up(patients), most)
-        share, found = probe(Stage("confirming", stream="confirming"), patients, 2 * studies)
+        share, simulated = probe(Stage("confirming", stream="confirming"), patients, 2 * studies)
         if share >= assurance:
             break
         if patients == most:
-            raise out_of_reach(found)
+            raise out_of_reach(simulated)
         patients = math.ceil(patients * (1.04 + (assurance - share) / 2))
 
     events = math.ceil(patients * (1 - prospect.population.censored_share))
-    aims = " and ".join(MEASURES[name].phrase.format(value) for name, value in targets.items())
-    return {
-        "summary": (
-            f"Plan for {patients:,} patients, or about {events:,} events. A study of that size "
-            f"{aims} in {share:.0%} of {2 * studies} simulations."
-        ),
-        "patients": patients,
-        "events": events,
-        "reached": share,
-        "studies": 2 * studies,
-        "medians": {name: found[name].median() for name in targets},
-    }
+    return Target(
+        summary=UNWORDED,
+        patients=patients,
+        events=events,
+        reached=share,
+        studies=2 * studies,
+        medians={name: simulated[name].median() for name in targets},
+    )
 
 
 def _round_up(patients: int) -> int:
