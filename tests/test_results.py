@@ -133,6 +133,26 @@ def test_every_model_and_field_has_a_description():
         assert model.__doc__ or model.__name__.startswith("_") or "[" in model.__name__, model
 
 
+@pytest.mark.filterwarnings("ignore:The study was run with")
+def test_no_sentence_is_left_unworded(audit):
+    def summaries(part):
+        if isinstance(part, dict):
+            yield from [part["summary"]] if "summary" in part else []
+            part = list(part.values())
+        for item in part if isinstance(part, list) else ():
+            yield from summaries(item)
+
+    new = sa.simulate(60, genes=30, real_genes=3, effect=0.8, covariates=0.5, seed=1).cohort
+    results = [
+        sa.rerun(STORED / "0.2.0/audit/study.toml", jobs=1),
+        sa.validate(audit.signature, new, jobs=1),
+        sa.screen_report(new, permutations=19, jobs=1),
+    ]
+    sentences = [list(summaries(result.to_dict())) for result in results]
+    assert [len(of_result) for of_result in sentences] == [6, 2, 1]
+    assert all(sentence.endswith(".") for of_result in sentences for sentence in of_result)
+
+
 def test_what_cannot_be_computed_becomes_null():
     test = Permuted(
         p=np.float64("nan"),

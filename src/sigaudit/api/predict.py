@@ -23,6 +23,7 @@ from sigaudit.kernels.arrays import Floats
 from sigaudit.messages import InputError
 from sigaudit.readers.gene_sets import GeneSet
 from sigaudit.recipes.signature import Signature, as_patients
+from sigaudit.report.guard_cautions import worded_cautions
 from sigaudit.results.by_model import Role
 from sigaudit.results.predict import Column, PredictAsked, PredictingModel, PredictRecord
 from sigaudit.storage import Listed, validated
@@ -81,7 +82,7 @@ def predict(
         settings=PredictAsked(**settings.model_dump()),
         **dict(predicted.checks[0]),
         cohort=patients_summary(people, log),
-        cautions=tuple(predicted.cautions),
+        cautions=worded_cautions(predicted.cautions),
         times=tuple(times.tolist()),
         time_unit=time_unit or own_unit,
         leading_model=leading,

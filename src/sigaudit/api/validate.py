@@ -13,8 +13,9 @@ from sigaudit.audits.validation import cohorts as validation
 from sigaudit.audits.validation.carrying import Transferring
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.provenance import Note
-from sigaudit.messages import InputError, counted
+from sigaudit.messages import InputError
 from sigaudit.readers.gene_sets import as_gene_set
+from sigaudit.results.cautions import Caution, SmallGroupsLeftOut
 from sigaudit.results.validate import ValidateAsked
 from sigaudit.runner.runner import Progress, Runner, single_threaded
 from sigaudit.storage import validated
@@ -62,20 +63,21 @@ def validate(
         results = validation.validate_all(
             given, prepared, summaries, settings.at, confounder, runner
         )
-    stored, first = ValidateAsked(**settings.model_dump()), next(iter(prepared.values()))
-    return Validation(validation_record(header(runner), stored, given, first, results, cautions))
+    stored = ValidateAsked(**settings.model_dump())
+    return Validation(validation_record(header(runner), stored, given, prepared, results, cautions))
 
 
 def _named(
     cohorts: Cohort | Mapping[str, Cohort] | Sequence[Cohort],
-) -> tuple[dict[str, Cohort], list[str]]:
+) -> tuple[dict[str, Cohort], list[Caution]]:
     """Each cohort or group by its name, and any cautions."""
     if isinstance(cohorts, Mapping):
         given = {str(name): cohort for name, cohort in cohorts.items()}
     else:
         listed = list(cohorts) if isinstance(cohorts, Sequence) else [cohorts]
         given = {f"cohort {number}": cohort for number, cohort in enumerate(listed, 1)}
-    named, too_small = {}, []
+    named = {}
+    too_small: list[Caution] = []
     for name, cohort in given.items():
         cohort = analysed(cohort)
         if (test := cohort.test()) is not None:
@@ -86,9 +88,7 @@ def _named(
         outcome = cohort.outcome
         parts = [rows for rows in outcome.by_group() if outcome.event[rows].sum() >= 2]
         if few := len(cohort) - sum(map(len, parts)) if parts else 0:
-            too_small.append(
-                f"Left out {counted(few, 'patient')} of groups with fewer than two events."
-            )
+            too_small.append(SmallGroupsLeftOut(few))
         for rows in parts or outcome.by_group():
             label, part = name, cohort
             if outcome.group is not None:

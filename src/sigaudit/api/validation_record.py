@@ -9,8 +9,10 @@ from sigaudit.audits.validation.pooling import pool_cohorts
 from sigaudit.audits.validation.verdicts import judge_validation
 from sigaudit.readers.gene_sets import GeneSet
 from sigaudit.recipes.signature_file import Signatures
+from sigaudit.report.guard_cautions import worded_cautions
 from sigaudit.report.validate.sentences import worded_validation
 from sigaudit.results.by_model import ROLES
+from sigaudit.results.cautions import Caution
 from sigaudit.results.cohort import CohortSize
 from sigaudit.results.estimates import UNWORDED
 from sigaudit.results.validate import (
@@ -29,11 +31,16 @@ def validation_record(
     header: Header,
     asked: ValidateAsked,
     given: Signatures | GeneSet,
-    first: Prepared,
+    prepared: dict[str, Prepared],
     cohorts: tuple[ValidatedCohort, ...],
-    cautions: list[str],
+    cautions: list[Caution],
 ) -> ValidateRecord:
-    """`first` has the models as they were carried over to the first cohort."""
+    """`cautions` are those that belong to no single cohort."""
+    first = prepared[cohorts[0].name]
+    cohorts = tuple(
+        cohort.model_copy(update={"cautions": worded_cautions(prepared[cohort.name].cautions)})
+        for cohort in cohorts
+    )
     form, pooled, models = _form(given), pool_cohorts(cohorts), first.models
     verdicts, grounds = judge_validation(
         pooled, cohorts, next(iter(models)), has_direction=form != "list"
@@ -54,7 +61,7 @@ def validation_record(
         formulas=formulas_of(models, np.array([cohorts[0].at]), 1 / first.time_factor),
         read_as=None if isinstance(given, Signatures) else given.read_as,
         form=form,
-        cautions=tuple(cautions),
+        cautions=worded_cautions(cautions),
         warning=UNWORDED,
         audit_predicted=_audit_predicted(given),
         cohort=_all_patients(cohorts),

@@ -12,11 +12,6 @@ from sigaudit.results.by_model import Role
 from sigaudit.runner.runner import Runner
 
 Models: TypeAlias = dict[Role, Model]
-MODEL_NAMES: dict[Role, str] = {
-    "genes": "the genes alone",
-    "clinical": "the clinical model",
-    "combined": "the combined model",
-}
 
 
 @dataclass(frozen=True)

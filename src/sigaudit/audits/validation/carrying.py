@@ -14,13 +14,9 @@ from sigaudit.messages import InputError, examples
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
 from sigaudit.results.by_model import ROLES, Role
+from sigaudit.results.cautions import Caution, LackingCovariates, LackingGenes, Shifted
 from sigaudit.results.transfer import Filled, GeneCheck
 from sigaudit.storage import Settings
-
-_NOT_RECALIBRATED = (
-    "The chances are as fitted, and so overstate the differences between patients. An audit with "
-    "this version of sigaudit gives a signature whose chances allow for that."
-)
 
 
 class Transferring(Settings):
@@ -34,7 +30,7 @@ class Usable:
     """`is_strange` marks the patients with a covariate that the models cannot weigh."""
 
     models: dict[Role, Signature]
-    cautions: list[str]
+    cautions: list[Caution]
     is_strange: Flags
     strange_values: list[str]
 
@@ -42,14 +38,15 @@ class Usable:
 def usable_models(signatures: Signatures, patients: Patients) -> Usable:
     """Those whose covariates the patients have."""
     models: dict[Role, Signature] = {role: m for role in ROLES if (m := getattr(signatures, role))}
-    given, cautions = {covariate.name for covariate in patients.covariates}, []
+    given = {covariate.name for covariate in patients.covariates}
+    cautions: list[Caution] = []
     if lacking := [name for name in signatures.covariates if name not in given]:
         models = {role: model for role, model in models.items() if not model.coding.terms}
         if not models:
             raise InputError(f"The signature needs the covariates {examples(lacking)}.")
-        cautions.append(f"Only the genes are used, since the data do not give {examples(lacking)}.")
+        cautions.append(LackingCovariates(tuple(lacking)))
     if any(model.shrinkage is None for model in models.values()):
-        cautions.append(_NOT_RECALIBRATED)
+        cautions.append("not recalibrated")
     # The clinical and the combined model code the covariates alike.
     leading = models[leading_role(models)]
     return Usable(models, cautions, *strange_values(leading, patients))
@@ -63,7 +60,7 @@ def leading_role(models: dict[Role, Signature]) -> Role:
 
 def moved_models(
     models: dict[Role, Signature], patients: Patients, settings: Transferring
-) -> tuple[dict[Role, Signature], GeneCheck, list[str]]:
+) -> tuple[dict[Role, Signature], GeneCheck, list[Caution]]:
     """The models, what became of their genes, and any cautions. The patients are of one group."""
     moved = {
         role: transfer(
@@ -75,13 +72,12 @@ def moved_models(
     cautions = list(main.cautions)
     combined = moved.get("combined", main)
     if combined is not main:
-        if lacking := combined.missing:
+        if combined.missing:
             cautions.append(
-                f"The combined model lacks {examples(lacking)}, with "
-                f"{combined.missing_weight:.0%} of its genes' weight."
+                LackingGenes("combined model", combined.missing, combined.missing_weight)
             )
-        if combined.is_shifted and not main.is_shifted:
-            cautions += [text for text in combined.cautions[-1:] if not settings.standardise]
+        if not main.is_shifted:
+            cautions += [caution for caution in combined.cautions if isinstance(caution, Shifted)]
     check = gene_check(list(moved.values()), patients)
     return {role: one.model for role, one in moved.items()}, check, cautions
 

@@ -23,6 +23,7 @@ from sigaudit.readers.gene_sets import GeneSet
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
 from sigaudit.results.by_model import Role
+from sigaudit.results.cautions import Caution, StrangeValuesLeftOut
 from sigaudit.results.cohort import CohortSummary
 from sigaudit.results.transfer import GeneCheck
 from sigaudit.results.validated_cohort import ValidatedCohort
@@ -37,7 +38,7 @@ class Prepared:
     models: dict[Role, Signature]
     cohort: Cohort
     check: GeneCheck
-    cautions: list[str]
+    cautions: list[Caution]
     shared: int | None = None
     time_factor: float = 1.0
 
@@ -63,7 +64,7 @@ def prepare(given: Signatures | GeneSet, cohort: Cohort, settings: Transferring)
         why = "with a clinical value that the signature cannot weigh"
         note = left_out(int(usable.is_strange.sum()), "patient", why)
         cohort = cohort.take(~usable.is_strange).with_provenance((*cohort.log, note), None)
-        of_patients.append(" ".join((note.text, *usable.strange_values)))
+        of_patients.append(StrangeValuesLeftOut(note.text, tuple(usable.strange_values)))
     models, check, of_genes = moved_models(usable.models, cohort.patients, settings)
     models = {
         role: replace(model, baselines=model.baselines.in_other_unit(factor))
@@ -116,7 +117,7 @@ def validate_all(
                 time_unit=unit,
                 leading_model=leading_role(one.models),
                 **dict(one.check),
-                cautions=tuple(one.cautions),
+                cautions=(),  # until the report has worded them
                 shared=one.shared,
                 **dict(measures),
                 random=random,

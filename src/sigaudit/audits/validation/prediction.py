@@ -5,16 +5,23 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from sigaudit.audits.estimates import nan_if_none
-from sigaudit.audits.plan import MODEL_NAMES
 from sigaudit.audits.validation.carrying import Transferring, moved_models, usable_models
 from sigaudit.audits.validation.scale import off_the_scale, spread_unlike_training
 from sigaudit.cohort.groups import FEWEST_TO_COMPARE
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Flags, Floats, Ints
-from sigaudit.messages import InputError, counted, examples
+from sigaudit.messages import InputError, examples
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
 from sigaudit.results.by_model import Role
+from sigaudit.results.cautions import (
+    Caution,
+    InGroup,
+    MuchWeightMissing,
+    ScoredByGenesOnly,
+    TrainingPatientsScored,
+    Unscored,
+)
 from sigaudit.results.transfer import GeneCheck
 
 
@@ -35,7 +42,7 @@ class Predicted:
     by_model: dict[Role, Predictions]
     missing_weight: Floats
     checks: list[GeneCheck] = field(default_factory=list)  # one for each group
-    cautions: list[str] = field(default_factory=list)
+    cautions: list[Caution] = field(default_factory=list)
 
 
 def predict_patients(
@@ -51,19 +58,15 @@ def predict_patients(
     }
     result, ids = Predicted(blank, np.zeros(size), cautions=usable.cautions), np.array(patients.ids)
     if usable.is_strange.any():
-        result.cautions.append(
-            f"{' '.join(usable.strange_values)} So only the genes can score "
-            f"{examples(ids[usable.is_strange])}."
-        )
+        strange_ids = tuple(ids[usable.is_strange].tolist())
+        result.cautions.append(ScoredByGenesOnly(tuple(usable.strange_values), strange_ids))
     parts = _parts(signatures.main, patients, standardise=settings.standardise)
     for group, rows in parts:
         members = patients.take(rows)
         models, check, cautions = moved_models(usable.models, members, settings)
         for role, model in models.items():
             unscorable, why = _unscorable(model, members, standardise=settings.standardise)
-            cautions += [
-                f"{text} There is no score for them with {MODEL_NAMES[role]}." for text in why
-            ]
+            cautions += [Unscored(finding, role) for finding in why]
             if model.coding.terms:
                 unscorable |= usable.is_strange[rows]
             scored, predictions = rows[~unscorable], result.by_model[role]
@@ -74,7 +77,7 @@ def predict_patients(
             next(iter(models.values())).missing_weight(members),
         )
         result.missing_weight[rows] = absent + (1 - absent) * filled
-        result.cautions += [f"{group}: {text}" if len(parts) > 1 else text for text in cautions]
+        result.cautions += [InGroup(group, one) if len(parts) > 1 else one for one in cautions]
         result.checks.append(check)
     result.cautions += _cautions(signatures.main, patients, result, settings.max_missing)
     return result
@@ -128,21 +131,15 @@ def _unscorable(
     return unscorable, why
 
 
-def _cautions(model: Signature, patients: Patients, result: Predicted, most: float) -> list[str]:
-    cautions = []
-    if any(np.isnan(own.survival[~np.isnan(own.risk)]).any() for own in result.by_model.values()):
-        cautions.append(
-            "The signature saw too few patients that late to give a chance, so some are left blank."
-        )
+def _cautions(
+    model: Signature, patients: Patients, result: Predicted, most: float
+) -> list[Caution]:
+    cautions: list[Caution] = []
+    if any(np.isnan(one.survival[~np.isnan(one.risk)]).any() for one in result.by_model.values()):
+        cautions.append("beyond the baseline")
     if model.preparation.fill == "mean" and (gaps := int((result.missing_weight > most).sum())):
-        cautions.append(
-            f"Over {most:.0%} of the weight is missing for {counted(gaps, 'patient')}, "
-            "whose scores are drawn to the average."
-        )
+        cautions.append(MuchWeightMissing(most, gaps))
     known = model.training_patients.recognises(patients) if model.training_patients else None
     if known is not None and known.any():
-        cautions.append(
-            f"The signature was built on {known.sum():,} of these patients, so their "
-            "predictions look better than they are."
-        )
+        cautions.append(TrainingPatientsScored(int(known.sum())))
     return cautions

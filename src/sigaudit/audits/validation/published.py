@@ -8,11 +8,12 @@ from sigaudit.audits.validation.transfer import Transfer, find_genes, refuse_mis
 from sigaudit.cohort.coding import ClinicalCoding
 from sigaudit.cohort.patients import Expression, Patients
 from sigaudit.kernels.arrays import Floats
-from sigaudit.messages import InputError, counted, examples
+from sigaudit.messages import InputError
 from sigaudit.readers.gene_sets import GeneSet
 from sigaudit.recipes.baseline import Baselines
 from sigaudit.recipes.publishing import round_cutpoint
 from sigaudit.recipes.signature import Block, Signature
+from sigaudit.results.cautions import Caution, LackingGenes
 from sigaudit.stats.components import Components
 from sigaudit.stats.genes import survey_genes
 
@@ -57,12 +58,10 @@ def as_score(
         cutpoint=0.0,
         preparation=patients.table.preparation,
     )
-    risk, cautions = model.risk(patients), []
+    risk = model.risk(patients)
+    cautions: list[Caution] = []
     if absent:
-        cautions.append(
-            f"The data lack {counted(len(absent), 'gene')}, with {share:.0%} of the weight: "
-            f"{examples(absent)}."
-        )
+        cautions.append(LackingGenes("published signature", tuple(absent), share))
     return Transfer(
         replace(model, cutpoint=round_cutpoint(float(np.median(risk)), risk)),
         len(columns),

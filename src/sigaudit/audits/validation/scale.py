@@ -12,6 +12,7 @@ from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.messages import InputError, examples
 from sigaudit.recipes.origin import sample_spreads
 from sigaudit.recipes.signature import Block, Signature
+from sigaudit.results.cautions import Shifted
 
 _SHIFTED, _FAR = 0.25, 10.0  # the genes' means, in the training patients' standard deviations
 _STRETCHED, _OTHER_SCALE = 1.5, 8.0  # the ratio of standard deviations
@@ -95,7 +96,9 @@ def shift_from(
     return MeasuredShift(location, scale, shifted)
 
 
-def scale_cautions(shift: MeasuredShift, strays: list[str]) -> list[str]:
+def scale_cautions(
+    shift: MeasuredShift, strays: list[str], known_group: str | None
+) -> list[Shifted]:
     """Refuses what is too far off to be a batch. `strays` are a few patients far from the rest."""
     text = f"its genes' means lie typically {shift.location:,.2f} training standard deviations away"
     if shift.scale is not None:
@@ -105,13 +108,7 @@ def scale_cautions(shift: MeasuredShift, strays: list[str]) -> list[str]:
     scale = 1.0 if shift.scale is None else shift.scale
     if shift.location > _FAR or not 1 / _OTHER_SCALE < scale < _OTHER_SCALE:
         raise InputError(f"The data are not on the signature's scale: {text}. {_REMEDY}")
-    if not shift.shifted:
-        return []
-    return [
-        f"Expression is shifted from the signature's, as by a batch or platform: {text}. Risk "
-        "groups and survival chances can be far off. --standardise removes the shift, but also any "
-        "real difference in risk between the cohorts."
-    ]
+    return [Shifted(text, known_group)] if shift.shifted else []
 
 
 def off_the_scale(block: Block, values: Floats) -> Flags:

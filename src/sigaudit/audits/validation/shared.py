@@ -6,30 +6,28 @@ from sigaudit.audits.validation.transfer import find_genes, measured_values
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.provenance import left_out
 from sigaudit.kernels.arrays import Floats
-from sigaudit.messages import InputError, counted
+from sigaudit.messages import InputError
 from sigaudit.recipes.signature import Signature
+from sigaudit.results.cautions import Caution, CoincidingTimes, SharedPatientsLeftOut
 
 _SAME_MEAN = 1e-4  # in standard deviations
 _ADVICE = (
     "A signature cannot be validated on the patients who built it. To learn what it is worth "
     "from them alone, run sigaudit audit."
 )
-_NOT_SOUGHT = (
-    "Patients shared with the signature's cohort could not be sought. That takes the private file "
-    "that was saved beside it."
-)
 
 
 def without_shared(
     model: Signature, cohort: Cohort, time_factor: float
-) -> tuple[Cohort, int | None, list[str]]:
+) -> tuple[Cohort, int | None, list[Caution]]:
     """The new patients, how many were recognised (None if none could be), and any cautions."""
     if _is_the_training_cohort(model, cohort):
         raise InputError(f"These patients have the very means of the signature's own. {_ADVICE}")
     if (training := model.training_patients) is None:
-        return cohort, None, [_NOT_SOUGHT]
+        return cohort, None, ["shared patients not sought"]
     known = training.recognises(cohort.patients)
-    shared, cautions = 0 if known is None else int(known.sum()), []
+    shared = 0 if known is None else int(known.sum())
+    cautions: list[Caution] = []
     if known is not None and shared:
         if shared > 0.9 * len(cohort) or cohort.event[~known].sum() < 2:
             raise InputError(
@@ -37,7 +35,7 @@ def without_shared(
             )
         note = left_out(shared, "patient", "whom the signature recognises as its own")
         cohort = cohort.take(~known).with_provenance((*cohort.log, note), None)
-        cautions.append(f"{note.text} Others may remain, if their data were processed anew.")
+        cautions.append(SharedPatientsLeftOut(note.text))
 
     times = np.unique(cohort.time[cohort.event])
     same, by_chance = _coinciding(times, np.unique(training.event_times) * time_factor)
@@ -48,14 +46,9 @@ def without_shared(
             f"cohort. {_ADVICE}"
         )
     if surplus and same > 1.5 * by_chance:
-        cautions.append(
-            f"{counted(same, 'event time')} of {len(times):,} are also in the signature's cohort, "
-            f"where chance gives about {by_chance:.0f}. Check that the two share no patients."
-        )
+        cautions.append(CoincidingTimes(same, len(times), by_chance))
     if known is None:
-        cautions.append(
-            "Patients shared with the signature's cohort could be sought by event times only."
-        )
+        cautions.append("shared patients sought by times only")
     return cohort, None if known is None else shared, cautions
 
 

@@ -4,6 +4,7 @@ from sigaudit.cohort.outcome import Outcome
 from sigaudit.messages import InputError
 from sigaudit.recipes.origin import typical_time
 from sigaudit.recipes.signature import Signature
+from sigaudit.results.cautions import Caution, OddEventTimes, TimesConverted
 
 _DAYS = {"day": 1.0, "week": 7.0, "month": 365.25 / 12, "year": 365.25}
 _SUSPECT = 5.0  # Weeks and days are the closest units that are likely to be confused.
@@ -27,7 +28,7 @@ def typical_event_time(model: Signature) -> float | None:
 
 def time_factor(
     model: Signature, own_unit: str | None, outcome: Outcome, unit: str | None
-) -> tuple[float, list[str]]:
+) -> tuple[float, list[Caution]]:
     """What the signature's times are multiplied by to be in the cohort's unit, and any caution."""
     factor = conversion(own_unit, unit)
     theirs, ours = typical_event_time(model), typical_time(outcome.time[outcome.event])
@@ -40,7 +41,7 @@ def time_factor(
             f"{text}, so the units of time may differ. Name them with --time-unit and "
             "--signature-time-unit: days, weeks, months or years."
         )
-    cautions = [] if 1 / _SUSPECT < ratio < _SUSPECT else [f"{text}. Check the units of time."]
+    cautions: list[Caution] = [] if 1 / _SUSPECT < ratio < _SUSPECT else [OddEventTimes(text)]
     if factor not in (None, 1.0):
-        cautions.append(f"The signature's times were converted from {own_unit} to {unit}.")
+        cautions.append(TimesConverted(own_unit, unit))
     return factor or 1.0, cautions

@@ -19,6 +19,7 @@ from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.messages import InputError, counted, examples
 from sigaudit.readers.ids import id_key
 from sigaudit.recipes.signature import Block, Signature
+from sigaudit.results.cautions import Caution, LackingGenes
 from sigaudit.results.transfer import Shift
 
 _MOST_FILLED_ALONE = 0.5
@@ -62,7 +63,7 @@ class Transfer:
     genes: int  # before any were lost
     missing: tuple[str, ...]
     missing_weight: float
-    cautions: list[str]
+    cautions: list[Caution]
     shift: Shift | None = None
     is_new_group: bool = False
 
@@ -98,18 +99,11 @@ def transfer(
     if is_lone or may_be_undetected:
         present = columns >= 0
     absent = [model.genes[gene] for gene in np.flatnonzero(~present & (block.weights != 0))]
-    share, cautions = float(size[~present].sum() / (size.sum() or 1.0)), []
+    share = float(size[~present].sum() / (size.sum() or 1.0))
     refuse_missing(absent, share, most_missing)
-    if absent:
-        cautions.append(
-            f"The data lack {counted(len(absent), 'gene')}, with {share:.0%} of the signature's "
-            f"weight: {examples(absent)}. Each counts as its training mean."
-        )
+    cautions: list[Caution] = [LackingGenes("signature", tuple(absent), share)] if absent else []
     if is_new_group:
-        cautions.append(
-            "The signature was built within groups, and these patients are a new one. Each gene is "
-            "measured from their own mean, and the baseline is that of all its groups together."
-        )
+        cautions.append("new group")
     shift = shift_from(block, np.where(observed > 0, mean, np.nan), sd, len(patients), trained_on)
     if standardise:
         if len(patients) < FEWEST_TO_COMPARE:
@@ -122,12 +116,7 @@ def transfer(
         fill = model.fill
         far = off_the_scale(block, values)
         strays = np.array(patients.ids)[far].tolist() if far.mean() < 0.5 else []
-        cautions += scale_cautions(shift, strays)
-        if is_known_group and shift.shifted:
-            cautions[-1] += (
-                f" These patients were taken for the signature's own group {group!r}. If they only "
-                "share its name, rename them."
-            )
+        cautions += scale_cautions(shift, strays, group if is_known_group else None)
     kept = (columns >= 0) & (present | (not standardise))
     moved = replace(
         model,
