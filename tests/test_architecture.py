@@ -10,7 +10,7 @@ import sigaudit as sa
 SOURCE = Path(sa.__file__).parent
 LAYERS = [
     *("__main__", "__init__", "cli", "api", "report", "studies", "audits", "runner", "recipes"),
-    *("readers", "sampling", "stats", "cohort", "kernels"),
+    *("readers", "sampling", "stats", "cohort", "kernels", "options"),
     *("storage", "rounding", "messages", "version", "interrupts"),
 ]
 

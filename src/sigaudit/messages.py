@@ -1,10 +1,55 @@
 """The exceptions that users are meant to see, and the wording that messages share."""
 
-from collections.abc import Iterable
+import json
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+# Characters for private use. `examples` and `!r` escape them, so users' text cannot pass for these.
+_MENTION = re.compile("\ue000(.*?)\ue001")
+
+
+def mention(option: str, *value: object) -> str:
+    """An option, and any value for it, inside an InputError's message. Each front end spells it."""
+    return f"\ue000{json.dumps([option, *value])}\ue001"
+
+
+def as_keyword(option: str, value: object) -> str:
+    """How Python spells an option. The value `...` stands for any."""
+    return f"{option}=..." if value is ... else f"{option}={value!r}"
 
 
 class InputError(ValueError):
-    """Bad data or settings. The message names the cause and, where there is one, the remedy."""
+    """Bad data or settings. The message names the cause and, where there is one, the remedy.
+
+    `option` is the one that settles it, by default the first that the message mentions. `choices`
+    are its possible values, where the data or the option allow only a few.
+    """
+
+    def __init__(
+        self, message: str, *, option: str | None = None, choices: Iterable[str] = ()
+    ) -> None:
+        super().__init__(message)
+        first = _MENTION.search(message)
+        self.option: str | None = option or (json.loads(first[1])[0] if first else None)
+        self.choices = tuple(choices)
+
+    def __str__(self) -> str:
+        return self.spelt(as_keyword)
+
+    def spelt(self, spelling: Callable[[str, Any], str]) -> str:
+        """The message, with each option and its value as `spelling` writes them."""
+
+        def spell(mentioned: re.Match[str]) -> str:
+            option, *value = json.loads(mentioned[1])
+            return spelling(option, value[0] if value else ...)
+
+        return _MENTION.sub(spell, self.args[0])
+
+    def within(self, place: str, remedy: str = "") -> "InputError":
+        """The same, said of one of several files or cohorts."""
+        message = f"{place}: {self.args[0]} {remedy}".strip()
+        return InputError(message, option=self.option, choices=self.choices)
 
 
 class RebuildError(InputError):
@@ -22,6 +67,11 @@ def examples(values: Iterable[object], limit: int = 5) -> str:
         repr(item if len(item) <= 60 else item[:57] + "...") for item in items[:limit]
     )
     return shown if len(items) <= limit else f"{shown} and {len(items) - limit:,} more"
+
+
+def fold_text(text: str) -> str:
+    """Text as it is compared: without letter case or spare white space."""
+    return " ".join(text.split()).casefold()
 
 
 def counted(number: int, noun: str) -> str:

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from sigaudit.interrupts import postponed
-from sigaudit.messages import InputError, examples
+from sigaudit.messages import InputError, examples, mention
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
@@ -196,5 +196,5 @@ def _refuse_to_replace(folder: Path, names: Collection[str]) -> None:
     if taken := [name for name in names if (folder / name).exists()]:
         raise InputError(
             f"{str(folder)!r} already holds {examples(taken, 3)}. Choose another folder, or "
-            "replace the earlier result with --overwrite."
+            f"replace the earlier result with {mention('overwrite', True)}."
         )

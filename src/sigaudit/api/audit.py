@@ -1,13 +1,14 @@
 """Audit a recipe on a cohort."""
 
 import warnings
-from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from sigaudit.api.frozen import as_frozen
+from sigaudit.api.keywords import takes
 from sigaudit.api.plans import analysed, make_plan
 from sigaudit.api.record import audit_record
 from sigaudit.api.result import AuditResult
@@ -25,73 +26,49 @@ from sigaudit.audits.user_split import score_test_set
 from sigaudit.audits.validation.published import refuse_guessed_scale
 from sigaudit.audits.whole_profile import global_tests
 from sigaudit.cohort.cohort import Cohort
-from sigaudit.messages import InputError
+from sigaudit.messages import InputError, mention
+from sigaudit.options.audit import AuditOptions
+from sigaudit.options.run import RunOptions
 from sigaudit.readers.gene_sets import GeneSet
 from sigaudit.recipes import Recipe, ScreenLasso, as_recipe
 from sigaudit.recipes.origin import Estimate, origin_of
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
 from sigaudit.recipes.training_patients import training_patients_of
-from sigaudit.runner.runner import Progress
 from sigaudit.stats.concordance import harrell_c
-from sigaudit.storage import validated
 
 
-def audit(
-    cohort: Cohort,
-    recipe: object = None,
-    *,
-    questions: Sequence[str] | None = None,
-    effort: str = "standard",
-    seed: int = 0,
-    jobs: int | None = None,
-    useful_c: float = 0.60,
-    useful_gain: float = 0.02,
-    grid: Mapping[str, Sequence[object]] | None = None,
-    signature: object = None,
-    gene_set: str | None = None,
-    at: float | None = None,
-    progress: Callable[[Progress], None] | None = None,
-    scheduler: object = None,
-    checkpoint: str | Path | None = None,
-) -> AuditResult:
+@takes(AuditOptions, RunOptions)
+def audit(cohort: Cohort, recipe: object = None, **options: Any) -> AuditResult:
     """Rebuild a signature many times, to learn what it is worth.
 
-    `recipe` is a recipe or its name, a function that builds a model, or a survival estimator; by
-    default `ScreenLasso()`. `questions` are all of "optimism", "signal", "added_value" and
-    "fragility" by default. The last tries the recipe's neighbouring settings, or every combination
-    in a `grid` such as {"k": [10, 20, 50]}.
-    `effort` is "quick", "standard" or "thorough". `jobs`, every core by default, never
-    changes a number. `useful_c` and `useful_gain` are the least that would matter in practice, and
-    divide "fails" from "inconclusive". `signature` is one that you built on this cohort, in any
-    form that `validate` takes, and `gene_set` picks one where its file has several. `at` is
-    the time for AUC, Brier score and calibration.
+    Parameters
+    ----------
+    cohort
+        The patients, from `read_cohort` or `Cohort`.
+    recipe
+        A recipe or its name, a function that builds a model, or a survival estimator. By default,
+        `ScreenLasso()`.
 
-    `scheduler` is a Dask client or address. Finished trials are kept in the folder `checkpoint`,
-    and the same call goes on from them.
+    Returns
+    -------
+    AuditResult
+        It prints, shows itself in a notebook and saves. `signature` has the final models.
+
+    Examples
+    --------
+    >>> cohort = sa.simulate(80, genes=30).cohort
+    >>> result = sa.audit(cohort, "top-genes:k=5", questions="optimism", effort="quick")
+    >>> len(result.signature.genes.genes)
+    5
     """
-    given = {"effort": effort, "seed": seed, "useful_c": useful_c, "useful_gain": useful_gain}
-    asked = {} if questions is None else {"questions": questions}
-    settings = validated(
-        AuditSettings,
-        given
-        | asked
-        | {"grid": grid or {}, "at": at, "signature": _as_gene_set(signature, gene_set, cohort)},
-        "Bad audit setting",
-    )
-    recipe = ScreenLasso() if recipe is None else as_recipe(recipe)
-    return _audit(cohort, recipe, settings, jobs, progress, scheduler, checkpoint)
+    run = RunOptions.taken_from(options)
+    signature = _as_gene_set(options.pop("signature", None), options.pop("gene_set", None), cohort)
+    settings = AuditSettings.checked({**options, "signature": signature}, "Bad audit setting")
+    return _audit(cohort, ScreenLasso() if recipe is None else as_recipe(recipe), settings, run)
 
 
-def _audit(
-    cohort: Cohort,
-    recipe: Recipe,
-    settings: AuditSettings,
-    jobs: int | None,
-    progress: Callable[[Progress], None] | None,
-    scheduler: object,
-    checkpoint: str | Path | None,
-) -> AuditResult:
+def _audit(cohort: Cohort, recipe: Recipe, settings: AuditSettings, run: RunOptions) -> AuditResult:
     given_cohort, cohort = cohort, analysed(cohort)
     study = Study(given_cohort.source or checksum(given_cohort), recipe, settings)
     test = cohort.test()
@@ -100,8 +77,7 @@ def _audit(
         if harrell_c(np.zeros(len(test)), test.outcome).pairs == 0:
             raise InputError("No test patient outlives another's event, so none can be compared.")
 
-    how = settings.seed, jobs, progress, scheduler, checkpoint
-    with running(*how, depends_on=["audit", settings, recipe, cohort]) as runner:
+    with running(run, settings.seed, depends_on=["audit", settings, recipe, cohort]) as runner:
         plan = make_plan(cohort, recipe, settings, runner)
         own = as_built(settings.signature, plan.cohort, recipe.ties) if settings.signature else None
         performance = Performance(plan)
@@ -149,26 +125,40 @@ def _as_gene_set(signature: object, name: str | None, cohort: Cohort) -> GeneSet
         raise InputError("That signature has no genes.")
     if model.preparation.transform != table.preparation.transform:
         raise InputError(
-            f"That signature was built with --transform {model.preparation.transform}, but this "
-            f"cohort was read with {table.preparation.transform}."
+            f"That signature was built with {mention('transform', model.preparation.transform)}, "
+            f"but this cohort was read with {table.preparation.transform}."
         )
     return GeneSet(genes=model.genes, weights=tuple(model.weights.tolist()))
 
 
+@takes(RunOptions)
 def rerun(
-    study: str | Path,
-    cohort: Cohort | None = None,
-    *,
-    recipe: object = None,
-    jobs: int | None = None,
-    progress: Callable[[Progress], None] | None = None,
-    scheduler: object = None,
-    checkpoint: str | Path | None = None,
+    study: str | Path, cohort: Cohort | None = None, *, recipe: object = None, **options: Any
 ) -> AuditResult:
     """Run the audit that a `study.toml` describes.
 
-    Pass `cohort` if it was made in memory, and `recipe` if that was your own code.
+    Parameters
+    ----------
+    study
+        The file.
+    cohort
+        The cohort, if it was made in memory. Otherwise it is read from the study's files.
+    recipe
+        The recipe, if it was your own code, which a study file cannot start.
+
+    Returns
+    -------
+    AuditResult
+        With the same versions, it has the same numbers.
+
+    Examples
+    --------
+    >>> cohort = sa.simulate(80, genes=30).cohort
+    >>> first = sa.audit(cohort, "top-genes:k=5", questions="optimism", effort="quick")
+    >>> sa.rerun(first.save("first") / "study.toml", cohort).to_dict() == first.to_dict()
+    True
     """
+    run = RunOptions.checked(options)
     stored = load_study(Path(study))
     recipe, now = stored.built_recipe(recipe), versions()
     cohort = study_cohort(stored, Path(study).parent, cohort)
@@ -181,4 +171,4 @@ def rerun(
         warnings.warn(
             f"The study was run with {', '.join(changed)}; numbers may differ.", stacklevel=2
         )
-    return _audit(cohort, recipe, stored.audit, jobs, progress, scheduler, checkpoint)
+    return _audit(cohort, recipe, stored.audit, run)

@@ -1,10 +1,11 @@
 """Compare recipes on a cohort."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
+from typing import Any
 
+from sigaudit.api.keywords import takes
 from sigaudit.api.plans import analysed, make_plan
 from sigaudit.api.record import comparison_record
 from sigaudit.api.result import Comparison
@@ -15,29 +16,38 @@ from sigaudit.audits.compare import compare_recipes
 from sigaudit.audits.performance import Performance
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
+from sigaudit.options.audit import EffortOptions
+from sigaudit.options.run import RunOptions
 from sigaudit.recipes import as_recipe
 from sigaudit.recipes.own_python import OwnRecipe
 from sigaudit.runner.runner import Progress
-from sigaudit.storage import validated
 
 
-def compare(
-    cohort: Cohort,
-    recipes: Sequence[object],
-    *,
-    effort: str = "standard",
-    seed: int = 0,
-    jobs: int | None = None,
-    progress: Callable[[Progress], None] | None = None,
-    scheduler: object = None,
-    checkpoint: str | Path | None = None,
-) -> Comparison:
+@takes(EffortOptions, RunOptions)
+def compare(cohort: Cohort, recipes: Sequence[object], **options: Any) -> Comparison:
     """Cross-validate several recipes on the same folds, which are also those of `audit`.
 
-    Gives their paired differences, and how much of the winner's C comes from being picked. With a
-    split, only the training patients are used.
+    Parameters
+    ----------
+    cohort
+        The patients. With a split, only the training patients are used.
+    recipes
+        Two or more, each in any form that `audit` takes.
+
+    Returns
+    -------
+    Comparison
+        Their paired differences, and how much of the winner's C comes from being picked.
+
+    Examples
+    --------
+    >>> cohort = sa.simulate(80, genes=30).cohort
+    >>> result = sa.compare(cohort, ["top-genes:k=2", "top-genes:k=5"], effort="quick")
+    >>> "The best honest C" in result.summary()
+    True
     """
-    settings = validated(AuditSettings, {"effort": effort, "seed": seed}, "Bad setting")
+    run = RunOptions.taken_from(options)
+    settings = AuditSettings(**dict(EffortOptions.checked(options)))
     built = [as_recipe(recipe) for recipe in ([recipes] if isinstance(recipes, str) else recipes)]
     for place, recipe in enumerate(built):  # Two pipelines are both called Pipeline.
         if isinstance(recipe, OwnRecipe) and recipe.title in (r.label() for r in built[:place]):
@@ -49,12 +59,12 @@ def compare(
         )
 
     def show(label: str, state: Progress) -> None:
-        if progress is not None:
+        if run.progress is not None:
             own = state.stage == stages.CROSS_VALIDATION.label
-            progress(replace(state, stage=f"{state.stage} of {label}") if own else state)
+            run.progress(replace(state, stage=f"{state.stage} of {label}") if own else state)
 
-    cohort, how = analysed(cohort), (settings.seed, jobs, progress, scheduler, checkpoint)
-    with running(*how, depends_on=["compare", settings, *built, cohort]) as runner:
+    cohort = analysed(cohort)
+    with running(run, settings.seed, depends_on=["compare", settings, *built, cohort]) as runner:
         plans = [
             make_plan(cohort, recipe, settings, replace(runner, progress=partial(show, label)))
             for recipe, label in zip(built, labels, strict=True)

@@ -1,19 +1,18 @@
 """Score new patients with a frozen signature."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
 
 from sigaudit.api.frozen import as_frozen
+from sigaudit.api.keywords import takes
 from sigaudit.api.record import log_summary, record
 from sigaudit.api.result import Prediction
-from sigaudit.api.settings import Time
 from sigaudit.audits.formula import formulas_of
 from sigaudit.audits.plan import Role
-from sigaudit.audits.validation.carrying import Transferring, leading_role
+from sigaudit.audits.validation.carrying import leading_role
 from sigaudit.audits.validation.prediction import Predicted, predict_patients
 from sigaudit.audits.validation.time_units import conversion, typical_event_time
 from sigaudit.cohort.cohort import Cohort
@@ -21,43 +20,50 @@ from sigaudit.cohort.groups import Groups
 from sigaudit.cohort.patients import Patients
 from sigaudit.cohort.provenance import Note
 from sigaudit.kernels.arrays import Floats
-from sigaudit.messages import InputError
+from sigaudit.messages import InputError, mention
+from sigaudit.options.validation import PredictionOptions
 from sigaudit.readers.gene_sets import GeneSet
 from sigaudit.recipes.signature import Signature, as_patients
-from sigaudit.storage import Listed, validated
 
 
-class _Predicting(Transferring):
-    at: Annotated[tuple[Time, ...], Listed, Field(max_length=100)]
-    time_unit: str | None
-
-
+@takes(PredictionOptions)
 def predict(
     signature: object,
     patients: Patients | Cohort | pd.DataFrame,
     *,
-    at: float | Sequence[float] | str = (),
-    time_unit: str | None = None,
-    standardise: bool = False,
-    max_missing: float = 0.2,
-    signature_time_unit: str | None = None,
     groups: Sequence[str | None] | None = None,
     log: Sequence[Note] = (),
+    **options: Any,
 ) -> Prediction:
-    """Each patient's risk score, risk group and chances of being free of the event `at` times.
+    """Each patient's risk score, risk group and chances of being free of the event.
 
-    Those are in `time_unit`, by default the signature's. Unless `standardise` is set, no patient's
-    result depends on the others. `groups` names each one's group, for a signature built in some.
+    Unless `standardise` is set, no patient's result depends on the others.
+
+    Parameters
+    ----------
+    signature
+        A signature, its file or its audit's folder.
+    patients
+        One or more, with the covariates if the signature has any.
+    groups
+        Each one's group, for a signature that was built within groups.
+    log
+        What was done in reading them, for the report.
+
+    Returns
+    -------
+    Prediction
+        `patients` is its table.
+
+    Examples
+    --------
+    >>> old, new = (sa.simulate(80, genes=30, seed=seed).cohort for seed in (0, 1))
+    >>> table = sa.predict(sa.recipes.TopGenes(k=2).fit(old), new, at=[2, 4]).patients
+    >>> list(table.columns)
+    ['risk', 'group', 'survival_2', 'survival_4', 'missing_weight']
     """
-    asked = {
-        "standardise": standardise,
-        "max_missing": max_missing,
-        "at": at,
-        "time_unit": time_unit,
-    }
-    settings = validated(
-        _Predicting, asked | {"signature_time_unit": signature_time_unit}, "Bad setting"
-    )
+    settings = PredictionOptions.checked(options)
+    time_unit = settings.time_unit
     given, people = as_frozen(signature), as_patients(patients)
     if isinstance(given, GeneSet):
         raise InputError("Prediction needs a signature.json. A gene list can only be validated.")
@@ -66,7 +72,7 @@ def predict(
     if factor is None:
         raise InputError(
             f"Cannot turn {time_unit!r} into the signature's unit of time. Name that "
-            f"with --signature-time-unit."
+            f"with {mention('signature_time_unit')}."
         )
     times = np.array(settings.at or _round_times(given.main, time_unit or own_unit, factor))
     if groups is not None:

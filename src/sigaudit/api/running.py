@@ -1,7 +1,7 @@
 """Where a run's trials go, and where the finished ones are kept. Neither changes a number."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -9,30 +9,23 @@ from pathlib import Path
 from sigaudit.api.study import checksum, versions
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.interrupts import never_swallowed
+from sigaudit.options.run import RunOptions
 from sigaudit.recipes import BestOf, Recipe
 from sigaudit.recipes.own_python import OwnRecipe
 from sigaudit.recipes.scratch import new_scratch
 from sigaudit.runner.checkpoint import Checkpoint
 from sigaudit.runner.cluster import connected
-from sigaudit.runner.runner import Progress, Runner, single_threaded
+from sigaudit.runner.runner import Runner, single_threaded
 
 # All workers together may hold this many matrices, and this many bytes more.
 _SPARE_MATRICES, _SPARE_BYTES = 1.4, 150_000_000
 
 
 @contextmanager
-def running(
-    seed: int,
-    jobs: int | None,
-    progress: Callable[[Progress], None] | None,
-    scheduler: object,
-    checkpoint: str | Path | None,
-    *,
-    depends_on: list[object],
-) -> Iterator[Runner]:
+def running(run: RunOptions, seed: int, *, depends_on: Sequence[object]) -> Iterator[Runner]:
     """`depends_on` has the run's kind, settings, recipes and cohort."""
     recipes = [part for part in depends_on if isinstance(part, Recipe)]
-    runner = Runner(seed, jobs, progress, any(recipe.needs_processes for recipe in recipes))
+    runner = Runner(seed, run.jobs, run.progress, any(recipe.needs_processes for recipe in recipes))
     for cohort in (part for part in depends_on if isinstance(part, Cohort)):
         size = cohort.patients.table.matrix.nbytes
         copies = max((recipe.matrix_copies for recipe in recipes), default=0)
@@ -41,16 +34,16 @@ def running(
         if copies:
             room = int((_SPARE_MATRICES * size + _SPARE_BYTES) / (copies * size))
             runner = replace(runner, jobs=max(min(runner.workers, room), 1))
-    kept = (
-        None if checkpoint is None else Checkpoint(Path(checkpoint), _identity([seed, *depends_on]))
-    )
+    if run.checkpoint is not None:
+        kept = Checkpoint(run.checkpoint, _identity([seed, *depends_on]))
+        runner = replace(runner, checkpoint=kept)
     with (
         never_swallowed(),
         new_scratch() if any(map(_runs_own_code, recipes)) else nullcontext() as scratch,
-        connected(scheduler) as cluster,
+        connected(run.scheduler) as cluster,
         single_threaded(),
     ):
-        yield replace(runner, cluster=cluster, checkpoint=kept, workplace=scratch)
+        yield replace(runner, cluster=cluster, workplace=scratch)
 
 
 def _runs_own_code(recipe: Recipe) -> bool:

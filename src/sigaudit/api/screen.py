@@ -1,74 +1,83 @@
 """Every gene's own association with the outcome."""
 
-from collections.abc import Callable
-from typing import Annotated
+from typing import Any
 
 import pandas as pd
-from pydantic import Field
 
+from sigaudit.api.keywords import takes
 from sigaudit.api.plans import analysed
 from sigaudit.api.record import cohort_summary, record
 from sigaudit.api.result import ScreenResult
-from sigaudit.api.settings import Seed
-from sigaudit.audits.gene_effects import Correction, gene_effects
+from sigaudit.api.running import running
+from sigaudit.audits.gene_effects import gene_effects
 from sigaudit.audits.screen import screen_genes
 from sigaudit.cohort.cohort import Cohort
-from sigaudit.cohort.outcome import Ties
 from sigaudit.messages import InputError
-from sigaudit.runner.runner import Progress, Runner, single_threaded
-from sigaudit.storage import Settings, validated
+from sigaudit.options.run import RunOptions
+from sigaudit.options.screen import GeneTestOptions, ScreenOptions
 
 
-class ScreenSettings(Settings):
-    correction: Correction
-    ties: Ties
-    seed: Seed
-    permutations: Annotated[int, Field(ge=19, le=100_000)] = 999
-
-
-def screen(
-    cohort: Cohort,
-    *,
-    adjust: bool = False,
-    ties: Ties = "efron",
-    correction: Correction = "bayes",
-    seed: int = 0,
-    jobs: int | None = None,
-) -> pd.DataFrame:
+@takes(GeneTestOptions, RunOptions)
+def screen(cohort: Cohort, *, adjust: bool = False, **options: Any) -> pd.DataFrame:
     """One exact Cox model for each gene, alone or with the cohort's clinical model.
 
-    `coef`, `se` and `coef_shrunk` are per unit of expression, and the hazard ratios per standard
-    deviation. The shrunk values are corrected for selection, by empirical Bayes or by "resampling"
-    patients. `z` is the score test, `p` its p-value and `q` the false discovery rate. An
-    `unbounded` gene has a test but no coefficient. A gene that is flat or mostly missing has
-    neither. With a split, only the training patients are used.
+    Parameters
+    ----------
+    cohort
+        The patients. With a split, only the training patients are used.
+    adjust
+        Test each gene given the covariates.
+
+    Returns
+    -------
+    DataFrame
+        A row for each gene. `coef`, `se` and `coef_shrunk` are per unit of expression, and the
+        hazard ratios per standard deviation. The shrunk values are corrected for selection. `z` is
+        the score test, `p` its p-value and `q` the false discovery rate. An `unbounded` gene has a
+        test but no coefficient. A gene that is flat or mostly missing has neither.
+
+    Examples
+    --------
+    >>> simulated = sa.simulate(200, genes=30, real_genes=1, effect=1)
+    >>> sa.screen(simulated.cohort).p.idxmin() == simulated.genes.coef.idxmax()
+    True
     """
-    given = {"correction": correction, "ties": ties, "seed": seed}
-    validated(ScreenSettings, given, "Bad screen setting")
+    run = RunOptions.taken_from(options)
+    settings = GeneTestOptions.checked(options, "Bad screen setting")
     if adjust and not cohort.covariate_names:
         raise InputError("There are no covariates to adjust for.")
     training = analysed(cohort if adjust else cohort.without_covariates()).training()
     training.outcome.require_events(purpose="a screen")
-    return gene_effects(training, ties, correction, Runner(seed, jobs))
+    with running(run, settings.seed, depends_on=["genes", settings, training]) as runner:
+        return gene_effects(training, settings.ties, settings.correction, runner)
 
 
-def screen_report(
-    cohort: Cohort,
-    *,
-    ties: Ties = "efron",
-    correction: Correction = "bayes",
-    permutations: int = 999,
-    seed: int = 0,
-    jobs: int | None = None,
-    progress: Callable[[Progress], None] | None = None,
-) -> ScreenResult:
-    """`screen`, adjusted for any covariates, with SAM, the global test and a report."""
-    given = {"correction": correction, "ties": ties, "seed": seed, "permutations": permutations}
-    settings = validated(ScreenSettings, given, "Bad screen setting")
-    cohort, runner = analysed(cohort), Runner(settings.seed, jobs, progress)
+@takes(ScreenOptions, RunOptions)
+def screen_report(cohort: Cohort, **options: Any) -> ScreenResult:
+    """`screen`, adjusted for any covariates, with SAM, the global test and a report.
+
+    Parameters
+    ----------
+    cohort
+        The patients. With a split, only the training patients are used.
+
+    Returns
+    -------
+    ScreenResult
+        `genes` is its table, strongest first.
+
+    Examples
+    --------
+    >>> result = sa.screen_report(sa.simulate(80, genes=30).cohort, permutations=19)
+    >>> result.genes.p.is_monotonic_increasing
+    True
+    """
+    run = RunOptions.taken_from(options)
+    settings, cohort = ScreenOptions.checked(options, "Bad screen setting"), analysed(cohort)
     training = cohort.training()
     training.outcome.require_events(2, "a screen")
-    with single_threaded():
+    ties, correction = settings.ties, settings.correction
+    with running(run, settings.seed, depends_on=["screen", settings, cohort]) as runner:
         found = screen_genes(training, ties, correction, settings.permutations, runner)
     found = {"cohort": cohort_summary(cohort), **found}
     return ScreenResult(record("screen", settings.model_dump(), found, [runner]))

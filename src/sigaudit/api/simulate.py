@@ -4,29 +4,24 @@ import io
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
 
+from sigaudit.api.keywords import takes
 from sigaudit.api.record import record
 from sigaudit.api.result import Result
-from sigaudit.api.settings import Seed
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.patients import Patients
+from sigaudit.options.population import PopulationOptions
+from sigaudit.options.studies import SimulationOptions
 from sigaudit.recipes.signature import as_patients
 from sigaudit.report.tables import inert
 from sigaudit.runner.runner import single_threaded
 from sigaudit.sampling.assumptions import Assumptions
-from sigaudit.storage import Settings
 from sigaudit.studies import simulation
 from sigaudit.studies.grids import divide_settings
-
-
-class SimulationSettings(Settings):
-    patients: Annotated[int, Field(ge=2, le=1_000_000)] | None
-    seed: Seed
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,20 +57,33 @@ class Simulation(Result):
         return {"expression.csv": out.getvalue().decode(), "clinical.csv": clinical}
 
 
+@takes(SimulationOptions, PopulationOptions)
 def simulate(
     patients: int | None = None,
     *,
     expression: Patients | Cohort | pd.DataFrame | None = None,
-    seed: int = 0,
-    **assumptions: Any,
+    **options: Any,
 ) -> Simulation:
-    """Draw `patients` (200 by default) from the population that the `assumptions` describe.
+    """Draw patients from a population whose truth is known (docs/simulation.md).
 
-    docs/simulation.md lists them. Another `seed` gives other patients from the same population.
-    With `expression`, only the outcomes are simulated, and the seed also picks the real genes.
+    Parameters
+    ----------
+    expression
+        Your own matrix. Only the outcomes are then simulated, and the seed picks the real genes.
+
+    Returns
+    -------
+    Simulation
+        With the `cohort`, and the truth in `genes` and `log_hazard`.
+
+    Examples
+    --------
+    >>> simulated = sa.simulate(50, genes=30, real_genes=3)
+    >>> len(simulated.cohort), int((simulated.genes.coef != 0).sum())
+    (50, 3)
     """
-    given = {"patients": patients, "seed": seed, **assumptions}
-    settings, changes = divide_settings(SimulationSettings, given, Assumptions())
+    given = {"patients": patients, **options}
+    settings, changes = divide_settings(SimulationOptions, given, Assumptions())
     rng = np.random.default_rng(settings.seed)
     with single_threaded():
         if expression is None:

@@ -1,96 +1,105 @@
 """Plan a study, or run one of the published ones."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import replace
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from sigaudit.api.keywords import takes
 from sigaudit.api.plans import analysed
 from sigaudit.api.record import cohort_summary, record
 from sigaudit.api.result import Result
 from sigaudit.api.running import running
-from sigaudit.api.settings import Seed
 from sigaudit.audits.plan import Summary
 from sigaudit.cohort.cohort import Cohort
-from sigaudit.messages import InputError
+from sigaudit.messages import InputError, mention
+from sigaudit.options.audit import EffortOptions
+from sigaudit.options.base import EffortName, Size
+from sigaudit.options.population import PopulationOptions
+from sigaudit.options.run import RunOptions
+from sigaudit.options.studies import DesignOptions
 from sigaudit.recipes import ScreenLasso, Supergenes, as_recipe
-from sigaudit.runner.runner import Progress, Runner
-from sigaudit.storage import Settings, validated
+from sigaudit.runner.runner import Runner
+from sigaudit.storage import Settings
 from sigaudit.studies import reanalysis
 from sigaudit.studies.design.planner import plan_study
-from sigaudit.studies.grids import EffortName, Size, divide_settings
+from sigaudit.studies.grids import divide_settings
 from sigaudit.studies.optimism import optimism_study
 from sigaudit.studies.selection import selection_study
 
 _SIMULATED = {"optimism": optimism_study, "selection": selection_study}
 
 
-class _Run(Settings):
-    effort: EffortName
-    seed: Seed
-
-
 class _Reanalysis(Settings):
     patients: Size = reanalysis.DAVE_PATIENTS
 
 
-def design(
-    pilot: Cohort | None = None,
-    *,
-    recipe: object = None,
-    target: Mapping[str, float] | None = None,
-    total: int | None = None,
-    effort: str = "standard",
-    seed: int = 0,
-    jobs: int | None = None,
-    progress: Callable[[Progress], None] | None = None,
-    scheduler: object = None,
-    checkpoint: str | Path | None = None,
-    **settings: Any,
-) -> Result:
-    """What would a study of each size find, in a population like `pilot` or as `settings` say?
+@takes(DesignOptions, PopulationOptions, EffortOptions, RunOptions)
+def design(pilot: Cohort | None = None, *, recipe: object = None, **settings: Any) -> Result:
+    """What would a study of each size find? See docs/simulation.md.
 
-    `target`, such as {"power": 0.8} or {"c": 0.65}, asks for the size that reaches it. `total` asks
-    how to divide that many patients between discovery and validation. See docs/simulation.md.
+    Parameters
+    ----------
+    pilot
+        A cohort like the one planned. Without it, the population is as the options say.
+    recipe
+        How the signature will be built, in any form that `audit` takes.
+
+    Returns
+    -------
+    Result
+        What each size finds, and any size that reaches the `target` or divides the `total`.
+
+    Examples
+    --------
+    >>> plan = sa.design(genes=30, patients=[50, 100], sets=4, recipe="top-genes:k=5")
+    >>> [size["patients"] for size in plan.to_dict()["sizes"]]
+    [50, 100]
     """
-    run = validated(_Run, {"effort": effort, "seed": seed}, "Bad setting")
+    where, run = RunOptions.taken_from(settings), EffortOptions.taken_from(settings)
     built = ScreenLasso() if recipe is None else as_recipe(recipe)
     pilot = None if pilot is None else analysed(_without_covariates(pilot))
-    given = {**settings, "target": target or {}, "total": total}
-    how = run.seed, jobs, progress, scheduler, checkpoint
-    with running(*how, depends_on=["design", run, given, built, pilot]) as runner:
-        asked, found = plan_study(given, pilot and pilot.training(), built, run.effort, runner)
+    with running(where, run.seed, depends_on=["design", run, settings, built, pilot]) as runner:
+        asked, found = plan_study(settings, pilot and pilot.training(), built, run.effort, runner)
     found["cohort"] = pilot and cohort_summary(pilot)
     return Result(record("design", asked | run.model_dump(), found, [runner]))
 
 
+@takes(EffortOptions, RunOptions, others=True)
 def reproduce(
-    study: str,
-    cohort: Cohort | None = None,
-    *,
-    recipe: Supergenes | None = None,
-    effort: str = "standard",
-    seed: int = 0,
-    jobs: int | None = None,
-    progress: Callable[[Progress], None] | None = None,
-    scheduler: object = None,
-    checkpoint: str | Path | None = None,
-    **settings: Any,
+    study: str, cohort: Cohort | None = None, *, recipe: Supergenes | None = None, **settings: Any
 ) -> Result:
-    """Run the published study "optimism", "selection" or "fragility", with any `settings` changed.
+    """Run a published study, and set each of its claims beside what is found.
 
-    Only "fragility" takes a `cohort`, which needs a split, and a `recipe`. See docs/simulation.md.
+    Parameters
+    ----------
+    study
+        "optimism", "selection" or "fragility".
+    cohort
+        For "fragility": your own, which needs a split.
+    recipe
+        For "fragility": the supergenes recipe with other settings.
+    **settings
+        Changes to the study or to its population, as docs/simulation.md lists them.
+
+    Returns
+    -------
+    Result
+        With the study's tables and figures.
+
+    Examples
+    --------
+    >>> result = sa.reproduce("selection", genes=100, patients=50, sets=2, test_sets=2, jobs=1)
+    >>> result.to_dict()["kind"]
+    'selection'
     """
-    run = validated(_Run, {"effort": effort, "seed": seed}, "Bad setting")
+    where, run = RunOptions.taken_from(settings), EffortOptions.taken_from(settings)
     if study not in (*_SIMULATED, "fragility"):
         raise InputError(f"There is no study {study!r}. Choose optimism, selection or fragility.")
     if study in _SIMULATED and (cohort is not None or recipe is not None):
         raise InputError(f"The {study} study simulates its own cohorts, and has its own recipes.")
-    how = run.seed, jobs, progress, scheduler, checkpoint
-    with running(*how, depends_on=[study, run, settings, recipe, cohort]) as runner:
+    with running(where, run.seed, depends_on=[study, run, settings, recipe, cohort]) as runner:
         if study in _SIMULATED:
             # Small simulated sets spend much of their time in Python, which threads cannot share.
             runner = replace(runner, processes=True)
@@ -129,7 +138,7 @@ def _reanalysis(
                 f"With your own cohort nothing is simulated, so {min(given)} cannot be set."
             )
         if (test := cohort.test()) is None:
-            raise InputError("This study needs a split. Name its column with --split.")
+            raise InputError(f"This study needs a split. Name its column with {mention('split')}.")
         for side in (cohort.training(), test):
             side.outcome.require_events(5, "each side of the split")
         found["cohort"] = cohort_summary(cohort)

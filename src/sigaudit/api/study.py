@@ -16,8 +16,8 @@ from sigaudit.api.settings import AuditSettings
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.provenance import Source
 from sigaudit.messages import InputError
+from sigaudit.options.cohort import CohortOptions
 from sigaudit.readers.files import read_cohort
-from sigaudit.readers.options import CohortOptions
 from sigaudit.recipes import BestOf, Recipe, as_recipe
 from sigaudit.recipes.own_python import OwnRecipe
 from sigaudit.storage import STUDY_FORMAT, known_format, read_bytes, validated

@@ -1,66 +1,69 @@
 """Validate a frozen signature in new patients."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from sigaudit.api.frozen import as_frozen
+from sigaudit.api.keywords import takes
 from sigaudit.api.plans import analysed
 from sigaudit.api.record import cohort_summary, record
 from sigaudit.api.result import Result
-from sigaudit.api.settings import Seed, Time
+from sigaudit.api.running import running
 from sigaudit.audits.formula import formulas_of
 from sigaudit.audits.validation import cohorts as validation
 from sigaudit.audits.validation import verdicts
-from sigaudit.audits.validation.carrying import Transferring
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.provenance import Note
-from sigaudit.messages import InputError, counted
+from sigaudit.messages import InputError, counted, mention
+from sigaudit.options.run import RunOptions
+from sigaudit.options.validation import ValidationOptions
 from sigaudit.readers.gene_sets import as_gene_set
 from sigaudit.recipes.signature_file import Signatures
-from sigaudit.runner.runner import Progress, Runner, single_threaded
-from sigaudit.storage import validated
 
 
-class _Validating(Transferring):
-    at: Time | None
-    seed: Seed
-
-
+@takes(ValidationOptions, RunOptions)
 def validate(
-    signature: object,
-    cohorts: Cohort | Mapping[str, Cohort] | Sequence[Cohort],
-    *,
-    at: float | None = None,
-    standardise: bool = False,
-    max_missing: float = 0.2,
-    signature_time_unit: str | None = None,
-    adjust_for: object = None,
-    gene_set: str | None = None,
-    seed: int = 0,
-    jobs: int | None = None,
-    progress: Callable[[Progress], None] | None = None,
+    signature: object, cohorts: Cohort | Mapping[str, Cohort] | Sequence[Cohort], **options: Any
 ) -> Result:
     """Score new patients with weights, direction and cut-point locked (docs/validation.md).
 
-    `signature` is a signature or its file; or a gene list, GMT file or table of coefficients, in a
-    file or in memory. `at` is the time for AUC, Brier score and calibration. A cohort with groups
-    counts as one cohort for each. With a split, only the test patients are used.
+    Parameters
+    ----------
+    signature
+        A signature, its file or its audit's folder. Or a gene list, GMT file, table of coefficients
+        or formula, in a file or in memory.
+    cohorts
+        One or several. A cohort with groups counts as one for each. With a split, only the test
+        patients are used.
+
+    Returns
+    -------
+    Result
+        With verdicts on the ranking, the chances and the added value.
+
+    Examples
+    --------
+    >>> old, new = (sa.simulate(200, genes=30, real_genes=2, effect=1, seed=s) for s in (0, 1))
+    >>> signature = sa.recipes.TopGenes(k=2).fit(old.cohort)
+    >>> sa.validate(signature, new.cohort).to_dict()["verdicts"]["ranking"]
+    'holds'
     """
-    asked = {"standardise": standardise, "max_missing": max_missing, "at": at, "seed": seed}
-    settings = validated(
-        _Validating, asked | {"signature_time_unit": signature_time_unit}, "Bad setting"
-    )
-    given, runner = as_frozen(signature, gene_set), Runner(settings.seed, jobs, progress)
-    confounder = None if adjust_for is None else as_gene_set(adjust_for)
+    run = RunOptions.taken_from(options)
+    settings = ValidationOptions.checked(options)
+    given = as_frozen(signature, settings.gene_set)
+    confounder = None if settings.adjust_for is None else as_gene_set(settings.adjust_for)
     (named, cautions), prepared = _named(cohorts), {}
-    with single_threaded():
+    frozen = given.to_json() if isinstance(given, Signatures) and run.checkpoint else given
+    depends_on = ["validate", settings.model_dump(), frozen, confounder, *named.values()]
+    with running(run, settings.seed, depends_on=depends_on) as runner:
         for name, cohort in named.items():
             try:
                 prepared[name] = validation.prepare(given, cohort, settings)
             except InputError as error:
-                raise InputError(f"{name}: {error}" if len(named) > 1 else str(error)) from None
+                raise (error.within(name) if len(named) > 1 else error) from None
         results = validation.validate_all(given, prepared, settings.at, confounder, runner)
     for result, one in zip(results, prepared.values(), strict=True):
         result["cohort"] = cohort_summary(one.cohort)
@@ -139,6 +142,6 @@ def _named(
     if not 0 < len(named) <= 30:
         raise InputError(
             f"Give from 1 to 30 cohorts or groups, not {len(named):,}. To take the groups "
-            "together, say --group none."
+            f"together, say {mention('group', None)}."
         )
     return named, too_small

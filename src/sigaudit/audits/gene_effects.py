@@ -1,7 +1,5 @@
 """Each gene's own effect: as measured, and corrected for being picked."""
 
-from typing import Literal, TypeAlias
-
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
@@ -11,6 +9,7 @@ from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Ties
 from sigaudit.kernels.arrays import Floats
 from sigaudit.messages import InputError
+from sigaudit.options.screen import Correction
 from sigaudit.recipes.training import Training, strongest
 from sigaudit.runner.runner import Key, Runner, single_threaded
 from sigaudit.sampling.folds import stratified_folds
@@ -18,8 +17,6 @@ from sigaudit.stats.correlated_shrinkage import shrink_correlated
 from sigaudit.stats.cox import two_sided_p
 from sigaudit.stats.genes import false_discovery_rates
 from sigaudit.stats.shared_noise import shared_part
-
-Correction: TypeAlias = Literal["bayes", "resampling"]
 
 _FOLDS, _REPEATS = 5, 10
 _ALIKE = 0.5

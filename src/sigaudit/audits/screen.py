@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from sigaudit.audits.gene_effects import Correction, gene_effects
+from sigaudit.audits.gene_effects import gene_effects
 from sigaudit.audits.plan import Summary
 from sigaudit.audits.whole_profile import global_tests, sam
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Ties
 from sigaudit.messages import InputError, counted
+from sigaudit.options.screen import Correction
 from sigaudit.runner.runner import Runner
 from sigaudit.stats.genes import survey_genes
 from sigaudit.stats.permutation import ALPHA

@@ -1,48 +1,29 @@
 """`sigaudit audit`. The library is imported late, so that help and usage errors come at once."""
 
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
-from cyclopts import Group, Parameter
+from cyclopts import Parameter
 
-from sigaudit.cli.cohort_options import CohortArguments, given, input_files, reading_options
-from sigaudit.cli.run_options import RunArguments
+from sigaudit.cli.arguments import GROUPS, as_flag, from_options, given
+from sigaudit.cli.cohort_options import CohortArguments, read_after_checking, reading_options
+from sigaudit.cli.run_options import ResumableArguments
 from sigaudit.messages import InputError
+from sigaudit.options.audit import AuditOptions
+from sigaudit.options.base import Section
 
-_AUDIT = Parameter(group=Group("The audit", sort_key=2))
+_IN_THE_AUDIT = Parameter(group=GROUPS[Section.AUDIT], show_default=False)
 
 
-@Parameter(name="*")
-@dataclass(frozen=True, kw_only=True)
+@from_options(AuditOptions)
 class AuditArguments:
-    recipe: Annotated[tuple[str, ...], _AUDIT, Parameter(show_default=False)] = ()
+    recipe: Annotated[tuple[str, ...], _IN_THE_AUDIT] = ()
     """How the signature is built: screen-lasso (the default), top-genes, tgd, lasso, ridge,
     coxboost, superpc, supergenes, pls or best-of. Or your own code: script.R, file.py:name, or
     "command:program arguments". If repeated, the best of them.
     """
-    set: Annotated[tuple[str, ...], _AUDIT, Parameter(show_default=False)] = ()
+    set: Annotated[tuple[str, ...], _IN_THE_AUDIT] = ()
     "A recipe setting as KEY=VALUE, such as k=50. May be repeated."
-    questions: Annotated[str | None, _AUDIT] = None
-    "Any of optimism, signal, added_value and fragility, with commas. By default, all."
-    grid: Annotated[tuple[str, ...], _AUDIT, Parameter(show_default=False)] = ()
-    """Values for fragility to try, as KEY=A,B,C. If repeated, every combination. By default, the
-    recipe's neighbouring settings.
-    """
-    signature: Annotated[Path | None, _AUDIT] = None
-    "A signature that you built on this cohort, to set beside the recipe's honest performance."
-    gene_set: Annotated[str | None, _AUDIT] = None
-    "Which set, model or column of that file, if it has several."
-    at: Annotated[float | None, _AUDIT] = None
-    "The time for AUC, Brier score and calibration. By default, a round one after most events."
-    effort: Annotated[Literal["quick", "standard", "thorough"] | None, _AUDIT] = None
-    "How many rebuilds. By default, standard."
-    seed: Annotated[int | None, _AUDIT] = None
-    "Fixes every fold and shuffle. By default, 0."
-    useful_c: Annotated[float | None, _AUDIT] = None
-    "The lowest C that would matter in practice. By default, 0.60."
-    useful_gain: Annotated[float | None, _AUDIT] = None
-    "The smallest gain in C that would matter in practice. By default, 0.02."
 
 
 def audit(
@@ -50,11 +31,13 @@ def audit(
     clinical: Path | None = None,
     /,
     *,
-    run: RunArguments,
+    run: ResumableArguments,
     cohort: CohortArguments | None = None,
     plan: AuditArguments | None = None,
 ) -> None:
     """Audit a signature built on your cohort, or rerun a study.toml.
+
+    An interrupted run goes on from what its folder holds.
 
     Parameters
     ----------
@@ -63,30 +46,27 @@ def audit(
     clinical
         A table with a row for each patient.
     """
-    asked = given(plan)
-    named = asked.pop("recipe", None)
+    options = given(plan)
+    recipe_names = options.pop("recipe", None)
     is_study = clinical is None and expression.suffix.casefold() == ".toml"
     if not is_study:
         reading = reading_options(cohort)
-    elif extra := next(iter(given(cohort) | asked), None):
-        option = "--" + extra.replace("_", "-")
-        raise InputError(f"A study file holds all its settings. Edit it instead of {option}.")
+    elif extra := next(iter(given(cohort) | options), None):
+        flag = as_flag(extra, ...)
+        raise InputError(f"A study file holds all its settings. Edit it instead of {flag}.")
 
     from sigaudit.api import audit as library
-    from sigaudit.api.folder import replaced_files
     from sigaudit.cli.recipe_argument import one_recipe
-    from sigaudit.readers.files import read_cohort
     from sigaudit.recipes.table import parse_settings
 
-    recipe = one_recipe(named or ["screen-lasso"], asked.pop("set", ()))
-    asked["grid"] = parse_settings(asked.get("grid", ()))
-    inputs = [] if is_study else input_files(expression, clinical, reading | asked)
-    replaced_files(run.out, "audit", overwrite=run.overwrite, inputs=inputs)
-    with run.keywords() as how:
-        if is_study:
-            own = recipe if named else None
-            result = library.rerun(expression, recipe=own, **how)
-        else:
-            data = read_cohort(expression, clinical, **reading)
-            result = library.audit(data, recipe, **asked, **how)
+    recipe = one_recipe(recipe_names or ["screen-lasso"], options.pop("set", ()))
+    options["grid"] = parse_settings(options.get("grid", ()))
+    if is_study:
+        run.check("audit")
+        with run.keywords() as keywords:
+            result = library.rerun(expression, recipe=recipe if recipe_names else None, **keywords)
+    else:
+        data = read_after_checking(run, "audit", expression, clinical, reading, *options.values())
+        with run.keywords() as keywords:
+            result = library.audit(data, recipe, **options, **keywords)
     run.finish(result)

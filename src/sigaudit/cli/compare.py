@@ -1,12 +1,19 @@
 """`sigaudit compare`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from cyclopts import Parameter
 
-from sigaudit.cli.cohort_options import CohortArguments, input_files, reading_options
-from sigaudit.cli.run_options import RunArguments
+from sigaudit.cli.arguments import from_options, given
+from sigaudit.cli.cohort_options import CohortArguments, read_after_checking, reading_options
+from sigaudit.cli.run_options import ResumableArguments
+from sigaudit.options.audit import EffortOptions
+
+
+@from_options(EffortOptions)
+class EffortArguments:
+    pass
 
 
 def compare(
@@ -15,11 +22,10 @@ def compare(
     /,
     *,
     recipe: tuple[str, ...],
-    run: RunArguments,
+    run: ResumableArguments,
     cohort: CohortArguments | None = None,
     set: Annotated[tuple[str, ...], Parameter(show_default=False)] = (),
-    effort: Literal["quick", "standard", "thorough"] = "standard",
-    seed: int = 0,
+    size: EffortArguments | None = None,
 ) -> None:
     """Compare recipes on the same folds, and see what picking the winner costs.
 
@@ -33,26 +39,14 @@ def compare(
         Give it twice or more, as for audit. Settings may follow a name, as in top-genes:k=50.
     set
         A setting as KEY=VALUE, for every recipe that has it. May be repeated.
-    effort
-        How many rebuilds.
-    seed
-        Fixes every fold.
     """
     reading = reading_options(cohort)
 
     from sigaudit.api import compare as library
-    from sigaudit.api.folder import replaced_files
     from sigaudit.cli.recipe_argument import recipes_from
-    from sigaudit.readers.files import read_cohort
 
     recipes = recipes_from(recipe, set)
-    replaced_files(
-        run.out,
-        "compare",
-        overwrite=run.overwrite,
-        inputs=input_files(expression, clinical, reading),
-    )
-    data = read_cohort(expression, clinical, **reading)
-    with run.keywords() as how:
-        result = library.compare(data, recipes, effort=effort, seed=seed, **how)
+    data = read_after_checking(run, "compare", expression, clinical, reading)
+    with run.keywords() as keywords:
+        result = library.compare(data, recipes, **given(size), **keywords)
     run.finish(result)

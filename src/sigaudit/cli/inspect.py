@@ -6,7 +6,8 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from sigaudit.cli.cohort_options import CohortArguments, given
+from sigaudit.cli.arguments import given
+from sigaudit.cli.cohort_options import CohortArguments
 from sigaudit.cli.output import say, show
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
+from sigaudit.cli.arguments import as_flag
 from sigaudit.cli.audit import audit
 from sigaudit.cli.compare import compare
 from sigaudit.cli.demo import demo
@@ -53,7 +54,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         try:
             with never_swallowed():
                 app(arguments, print_error=False, exit_on_error=False)
-        except (InputError, CycloptsError) as error:
+        except InputError as error:
+            say(f"sigaudit: {error.spelt(as_flag)}", sys.stderr)
+            return BAD_INPUT
+        except CycloptsError as error:
             say(f"sigaudit: {error}", sys.stderr)
             return BAD_INPUT
         except MemoryError:

@@ -1,45 +1,60 @@
-"""The options of every command that runs many trials."""
+"""The arguments of every command that writes a result."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-from cyclopts import Group, Parameter
-
+from sigaudit.cli.arguments import from_options
 from sigaudit.cli.output import progress_display, show_and_save
+from sigaudit.options.run import OutputOptions, RunOptions
+from sigaudit.storage import CHECKPOINT
 
 if TYPE_CHECKING:
     from sigaudit.api.result import Result
 
-_RUN = Parameter(group=Group("The run", sort_key=3))
+
+@from_options(OutputOptions)
+class OutputArguments:
+    if TYPE_CHECKING:
+        out: Path
+        overwrite: bool | None
+
+    def check(self, kind: str, *inputs: object) -> None:
+        """Refuse a folder in which this kind of result would replace an input or a stranger."""
+        from sigaudit.api.folder import replaced_files
+
+        paths = [path for path in inputs if isinstance(path, Path)]
+        replaced_files(self.out, kind, overwrite=bool(self.overwrite), inputs=paths)
+
+    def finish(self, result: "Result") -> None:
+        show_and_save(result, self.out, overwrite=bool(self.overwrite))
 
 
-@Parameter(name="*")
-@dataclass(frozen=True, kw_only=True)
-class RunArguments:
-    out: Annotated[Path, _RUN]
-    "Folder for the report and the results. An interrupted run goes on from what it holds."
-    jobs: Annotated[int | None, _RUN] = None
-    "Cores to use. By default, all. Never changes a number."
-    scheduler: Annotated[str | None, _RUN] = None
-    "Address of a Dask scheduler. Your data are sent to its workers."
-    overwrite: Annotated[bool, _RUN, Parameter(show_default=False)] = False
-    "Replace an earlier result in that folder."
+@from_options(RunOptions, without=("checkpoint", "progress"))
+class RunArguments(OutputArguments):
+    if TYPE_CHECKING:
+        jobs: int | None
+        scheduler: str | None
 
     @contextmanager
     def keywords(self) -> Iterator[dict[str, Any]]:
         """For the library's function, while its progress is shown."""
-        from sigaudit.storage import CHECKPOINT
-
         with progress_display() as progress:
-            how = {"jobs": self.jobs, "scheduler": self.scheduler, "progress": progress}
-            yield {**how, "checkpoint": self.out / CHECKPOINT}
+            yield {"jobs": self.jobs, "scheduler": self.scheduler, "progress": progress}
+
+
+@from_options()
+class ResumableArguments(RunArguments):
+    """For a long run, which goes on from what its folder holds."""
+
+    @contextmanager
+    def keywords(self) -> Iterator[dict[str, Any]]:
+        with super().keywords() as keywords:
+            yield {**keywords, "checkpoint": self.out / CHECKPOINT}
 
     def finish(self, result: "Result") -> None:
         from sigaudit.runner.checkpoint import remove_checkpoints
-        from sigaudit.storage import CHECKPOINT
 
-        show_and_save(result, self.out, overwrite=self.overwrite)
+        super().finish(result)
         remove_checkpoints(self.out / CHECKPOINT)

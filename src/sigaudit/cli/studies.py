@@ -1,80 +1,93 @@
 """`sigaudit simulate`, `design` and `reproduce`."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter
 
-from sigaudit.cli.cohort_options import CohortArguments, given, input_files, reading_options
-from sigaudit.cli.output import show_and_save
-from sigaudit.cli.population_options import PopulationArguments
-from sigaudit.cli.run_options import RunArguments
+from sigaudit.cli.arguments import GROUPS, as_flag, from_options, given
+from sigaudit.cli.cohort_options import CohortArguments, read_after_checking, reading_options
+from sigaudit.cli.run_options import OutputArguments, ResumableArguments
 from sigaudit.messages import InputError
+from sigaudit.options.audit import EffortOptions
+from sigaudit.options.base import Section
+from sigaudit.options.cohort import CohortOptions
+from sigaudit.options.population import PopulationOptions
+from sigaudit.options.run import RunOptions
+from sigaudit.options.studies import DesignOptions, SimulationOptions
 
 if TYPE_CHECKING:
     from sigaudit.cohort.cohort import Cohort
 
+# Beside a real cohort these two mean something else, so only `simulate` has them as its own.
+_SHARED_WITH_COHORTS = ("genes", "covariates")
+_USUAL = ("real_genes", "effect", "correlation", "module_size", "censored")
+_NOT_FOR_SET = {
+    *EffortOptions.model_fields,
+    *RunOptions.model_fields,
+    *("recipe", "target", "expression", "pilot", "cohort", "study"),
+}
 
-@Parameter(name="*")
-@dataclass(frozen=True, kw_only=True)
-class StudyArguments(RunArguments):
+
+@from_options(PopulationOptions, only=_USUAL, with_defaults=False)  # Each study has its own.
+class PopulationArguments:
+    set: Annotated[
+        tuple[str, ...], Parameter(group=GROUPS[Section.POPULATION], show_default=False)
+    ] = ()
+    "Any other setting as KEY=VALUE, such as time_step=1. May be repeated."
+
+
+@from_options(
+    SimulationOptions, PopulationOptions, only=("patients", "seed", *_SHARED_WITH_COHORTS)
+)
+class SimulationArguments:
+    pass
+
+
+@from_options(CohortOptions, only=("genes_in", "transform"))
+class MatrixArguments:
+    pass
+
+
+@from_options(
+    EffortOptions, DesignOptions, only=("effort", "seed", "patients", "target", "total", "fdr")
+)
+class DesignArguments:
+    pass
+
+
+@from_options(EffortOptions)
+class ReproductionArguments:
     patients: str | None = None
-    "The sizes to simulate, with commas between them."
-    effort: Literal["quick", "standard", "thorough"] = "standard"
-    "How many simulated studies."
-    seed: int = 0
-    "Fixes every random draw."
+    "The sizes to simulate, with commas between them. By default, those of the study."
 
 
 def simulate(
     *,
-    out: Path,
-    patients: int | None = None,
-    genes: int | None = None,
-    covariates: str | None = None,
+    output: OutputArguments,
+    size: SimulationArguments | None = None,
     population: PopulationArguments | None = None,
     expression: Path | None = None,
-    genes_in: Literal["rows", "columns"] | None = None,
-    transform: Literal["none", "log2", "log2-cpm"] | None = None,
-    seed: int = 0,
+    matrix: MatrixArguments | None = None,
     effort: Annotated[str | None, Parameter(show=False)] = None,
-    overwrite: Annotated[bool, Parameter(show_default=False)] = False,
 ) -> None:
     """Write a simulated cohort as two CSV files, with its truth.
 
+    By default 20 of the genes have the effect 0.2.
+
     Parameters
     ----------
-    out
-        Folder for the files.
-    patients
-        By default, 200.
-    genes
-        By default, 1,000, of which 20 have the effect 0.2.
-    covariates
-        For each binary covariate, the chance of a 1, as in 0.5,0.4.
     expression
         Your own expression file. Only the outcomes are then simulated.
-    genes_in
-        Where that file has its genes.
-    transform
-        How to bring that file to the log scale.
-    seed
-        Another seed gives other patients from the same population.
-    overwrite
-        Replace an earlier simulation in that folder.
     """
     from sigaudit.api import simulate as library
-    from sigaudit.api.folder import replaced_files
     from sigaudit.readers.files import read_patients
 
-    settings = _settings(population, genes=genes, covariates=covariates, patients=patients)
-    replaced_files(out, "simulate", overwrite=overwrite, inputs=[expression] if expression else [])
-    measured = None
-    if expression is not None:
-        measured = read_patients(expression, genes_in=genes_in, transform=transform)
-    result = library.simulate(expression=measured, seed=seed, **settings)
-    show_and_save(result, out, overwrite=overwrite)
+    settings = _settings(population) | given(size)
+    output.check("simulate", expression)
+    measured = None if expression is None else read_patients(expression, **given(matrix))
+    output.finish(library.simulate(expression=measured, **settings))
 
 
 def design(
@@ -82,11 +95,9 @@ def design(
     clinical: Path | None = None,
     /,
     *,
-    run: StudyArguments,
-    target: Annotated[tuple[str, ...], Parameter(show_default=False)] = (),
-    total: int | None = None,
+    run: ResumableArguments,
+    plan: DesignArguments | None = None,
     recipe: str = "screen-lasso",
-    fdr: float | None = None,
     cohort: CohortArguments | None = None,
     population: PopulationArguments | None = None,
 ) -> None:
@@ -100,30 +111,18 @@ def design(
         The pilot's expression file, if there is a pilot.
     clinical
         The pilot's clinical file.
-    target
-        What the study must reach, as KEY=VALUE: power, discoveries, top_false, inflation, overlap,
-        c or optimism. May be repeated.
-    total
-        Divide this many patients between discovery and validation.
     recipe
         How the signature will be built, with any settings, as in top-genes:k=10.
-    fdr
-        The false discovery rate for discoveries. By default, 0.05.
     """
     from sigaudit.api import studies as library
     from sigaudit.cli.recipe_argument import one_recipe
     from sigaudit.recipes.table import parse_settings
 
-    built, settings = (
-        one_recipe([recipe], ()),
-        _settings(population, patients=run.patients, fdr=fdr),
-    )
+    built, settings = one_recipe([recipe], ()), _settings(population) | given(plan)
+    settings["target"] = parse_settings(settings.get("target", ()))
     pilot = _cohort(expression, clinical, cohort, settings, run, "design")
-    settings = {"target": parse_settings(target), "total": total, **settings}
-    with run.keywords() as how:
-        result = library.design(
-            pilot, recipe=built, effort=run.effort, seed=run.seed, **how, **settings
-        )
+    with run.keywords() as keywords:
+        result = library.design(pilot, recipe=built, **keywords, **settings)
     run.finish(result)
 
 
@@ -133,7 +132,8 @@ def reproduce(
     clinical: Path | None = None,
     /,
     *,
-    run: StudyArguments,
+    run: ResumableArguments,
+    size: ReproductionArguments | None = None,
     cohort: CohortArguments | None = None,
     population: PopulationArguments | None = None,
 ) -> None:
@@ -154,44 +154,32 @@ def reproduce(
     from sigaudit.api import studies as library
     from sigaudit.recipes import Supergenes
 
-    settings, recipe = _settings(population, patients=run.patients), None
-    if study == "fragility" and population is not None:
-        # --set correlation is the recipe's. That of the simulated modules is --correlation.
-        own = _settings(PopulationArguments(set=population.set))
-        own = {name: value for name, value in own.items() if name in Supergenes.model_fields}
-        settings = {k: v for k, v in settings.items() if k not in own} | given(population)
-        settings.pop("set", None)
-        recipe = Supergenes(**own) if own else None
+    # --set correlation is the recipe's. That of the simulated modules is --correlation.
+    recipe_settings = set(Supergenes.model_fields) if study == "fragility" else set()
+    changes = {k: v for k, v in _typed_with_set(population).items() if k in recipe_settings}
+    settings = _settings(population, leaving_out=recipe_settings) | given(size)
     kind = "reanalysis" if study == "fragility" else study
     data = _cohort(expression, clinical, cohort, settings, run, kind)
-    with run.keywords() as how:
-        result = library.reproduce(
-            study, data, recipe=recipe, effort=run.effort, seed=run.seed, **how, **settings
-        )
+    with run.keywords() as keywords:
+        recipe = Supergenes(**changes) if changes else None
+        result = library.reproduce(study, data, recipe=recipe, **keywords, **settings)
     run.finish(result)
 
 
-def _settings(population: PopulationArguments | None, **named: Any) -> dict[str, Any]:
+def _typed_with_set(population: PopulationArguments | None) -> dict[str, Any]:
     from sigaudit.recipes.table import parse_settings
 
-    settings = given(population) | {name: v for name, v in named.items() if v is not None}
-    typed = parse_settings(settings.pop("set", ()))
-    for name in typed.keys() & {
-        "seed",
-        "jobs",
-        "effort",
-        "recipe",
-        "target",
-        "expression",
-        "progress",
-        "scheduler",
-        "checkpoint",
-        "pilot",
-        "cohort",
-        "study",
-    }:
+    typed = parse_settings(population.set if population else ())
+    for name in typed.keys() & _NOT_FOR_SET:
         raise InputError(f"{name} is not for --set. See --help.")
-    return typed | settings
+    return typed
+
+
+def _settings(
+    population: PopulationArguments | None, leaving_out: Collection[str] = ()
+) -> dict[str, Any]:
+    typed = {k: v for k, v in _typed_with_set(population).items() if k not in leaving_out}
+    return typed | {name: value for name, value in given(population).items() if name != "set"}
 
 
 def _cohort(
@@ -199,23 +187,15 @@ def _cohort(
     clinical: Path | None,
     arguments: CohortArguments | None,
     settings: dict[str, Any],
-    run: StudyArguments,
+    run: ResumableArguments,
     kind: str,
 ) -> "Cohort | None":
     """Without files, --genes and --covariates go to `settings`, as those of a population."""
-    from sigaudit.api.folder import replaced_files
-    from sigaudit.readers.files import read_cohort
-
-    if expression is None:
-        for name, value in given(arguments).items():
-            if name not in ("genes", "covariates"):
-                raise InputError(
-                    f"--{name.replace('_', '-')} is for a cohort, but no file is given."
-                )
-            settings[name] = str(value)
-        replaced_files(run.out, kind, overwrite=run.overwrite)
-        return None
-    reading = reading_options(arguments)
-    inputs = input_files(expression, clinical, reading)
-    replaced_files(run.out, kind, overwrite=run.overwrite, inputs=inputs)
-    return read_cohort(expression, clinical, **reading)
+    if expression is not None:
+        return read_after_checking(run, kind, expression, clinical, reading_options(arguments))
+    for name, value in given(arguments).items():
+        if name not in _SHARED_WITH_COHORTS:
+            raise InputError(f"{as_flag(name, ...)} is for a cohort, but no file is given.")
+        settings[name] = str(value)
+    run.check(kind)
+    return None

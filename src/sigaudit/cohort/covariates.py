@@ -9,9 +9,9 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from sigaudit.cohort.values import as_cells, fold_text, frozen, parse_number
+from sigaudit.cohort.values import as_cells, frozen, parse_number
 from sigaudit.kernels.arrays import Floats, Ints
-from sigaudit.messages import InputError, examples
+from sigaudit.messages import InputError, examples, fold_text, mention
 
 _PREFIX = re.compile(r"^(stage|grade)[ _]+")
 _STAGING_X = re.compile(r"([cp]?[tnmgr]|)x")
@@ -71,7 +71,8 @@ def covariate_from_cells(name: str, cells: Sequence[str | None], *, categorical:
     if mostly_numbers and not substages and not categorical:
         raise InputError(
             f"The covariate {name!r} is mostly numbers, but also holds {examples(text)}. If that "
-            f"means unknown, say so with --unknown; if these are levels, use --categorical."
+            f"means unknown, say so with {mention('unknown')}; if these are levels, use "
+            f"{mention('categorical')}."
         )
     labels: dict[str, str] = {}
     for cell in sorted(counts, key=lambda cell: (-counts[cell], cell)):

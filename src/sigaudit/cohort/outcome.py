@@ -1,7 +1,7 @@
 """One right-censored time a patient."""
 
 from dataclasses import dataclass
-from typing import Literal, Self, TypeAlias, get_args
+from typing import Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,9 +13,9 @@ from sigaudit.kernels import tolerances
 from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.kernels.risk_sets import RiskSets, group_by_event_time
 from sigaudit.messages import InputError, RebuildError, counted
+from sigaudit.options.base import Ties as Ties
 
 MOST_GROUPS = 200
-Ties: TypeAlias = Literal["efron", "breslow"]
 
 
 @dataclass(frozen=True, eq=False)

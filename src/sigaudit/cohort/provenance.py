@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from sigaudit.messages import counted
+from sigaudit.options.cohort import Fill, Transform
 
-Transform: TypeAlias = Literal["none", "log2", "log2-cpm"]
 Look: TypeAlias = Literal["logged", "unlogged"]
-Fill: TypeAlias = Literal["mean", "floor"]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from sigaudit.cohort.covariates import level_key
 from sigaudit.kernels.arrays import Flags
-from sigaudit.messages import InputError, examples
+from sigaudit.messages import InputError, examples, mention
 
 _TRAINING = {"train", "training", "discovery", "derivation", "development", "learning"}
 _TEST = {"test", "testing", "validation", "validate", "valid", "holdout", "hold-out"}
@@ -34,6 +34,7 @@ def flag_test_patients(
     if not found & test or found <= test:
         raise InputError(
             f"The split {column!r} holds {examples(sorted(set(map(str, cells))))}. It needs both "
-            "'train' and 'test', or --test-value to say which value marks the test patients."
+            f"'train' and 'test', or {mention('test_value')} to say which value marks the test "
+            "patients."
         )
     return np.array([key in test for key in keys], np.bool_)

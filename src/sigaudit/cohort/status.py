@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from sigaudit.cohort.values import fold_text, parse_number
-from sigaudit.messages import InputError, examples
+from sigaudit.cohort.values import parse_number
+from sigaudit.messages import InputError, examples, fold_text, mention
 
 _OUTCOME_WORDS = dict.fromkeys(
     (
@@ -28,7 +28,7 @@ _NAMES_THE_OPPOSITE = re.compile(
     r"(?<![a-z])(cens(or(ed|ing|ship)?)?|cnsr|alive|living|survived|(free|survival)$)"
 )
 _LABELLED_CODE = re.compile(r"(\d)\s*[:=]\s*(.*)")
-_REMEDY = "Say which value is the event with --event-value or, in Python, pass a boolean array."
+_REMEDY = f"Say which value is the event with {mention('event_value')}, or give True and False."
 
 
 def event_meanings(

@@ -28,11 +28,6 @@ def frozen(array: ArrayT) -> ArrayT:
     return array
 
 
-def fold_text(text: str) -> str:
-    """Text as it is compared: without letter case or spare white space."""
-    return " ".join(text.split()).casefold()
-
-
 def parse_number(text: str) -> float | None:
     """The number that the whole text spells. Unlike float(), not 'inf', 'nan' or '1_000'."""
     text = text.strip().replace("−", "-")

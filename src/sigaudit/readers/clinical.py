@@ -9,8 +9,7 @@ from typing import Self
 
 import pandas as pd
 
-from sigaudit.cohort.values import fold_text
-from sigaudit.messages import InputError, examples
+from sigaudit.messages import InputError, examples, fold_text
 from sigaudit.readers.frames import column_text, labelled
 from sigaudit.readers.limits import MOST_CLINICAL_CELLS
 from sigaudit.readers.tables import HEAD_ROWS, Table, column_names, used_width

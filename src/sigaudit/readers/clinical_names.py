@@ -6,7 +6,7 @@ import numpy as np
 
 from sigaudit.cohort.provenance import Note
 from sigaudit.kernels.arrays import Floats
-from sigaudit.messages import InputError, examples
+from sigaudit.messages import InputError, examples, mention
 
 _ENDPOINTS = "os|dfs|pfs|rfs|dss|dfi|pfi|dmfs|drfs|lrfs|mfs|bcss|tdm"
 _MEASURES = "time|event|status|days|months?|years"
@@ -39,8 +39,8 @@ def refuse_endpoints(matrix: Floats, genes: list[str], time: Floats, log: list[N
     if leaks:
         raise InputError(
             f"Among the genes, {examples(dict.fromkeys(leaks))} looks like an outcome, which as a "
-            "predictor is a leak. Remove it, or say where the genes are with --first-gene and "
-            "--last-gene."
+            "predictor is a leak. Remove it, or say where the genes are with "
+            f"{mention('first_gene')} and {mention('last_gene')}."
         )
     if suspects:
         log.append(Note("genes", f"Took {examples(suspects)} as genes, though they look clinical."))

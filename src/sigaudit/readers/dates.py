@@ -10,7 +10,7 @@ import numpy as np
 
 from sigaudit.cohort.values import parse_number
 from sigaudit.kernels.arrays import Floats
-from sigaudit.messages import InputError
+from sigaudit.messages import InputError, mention
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _CLOCK = re.compile(r"[ t]\d\d?:\d\d.*")
@@ -44,7 +44,7 @@ def days_of(columns: Mapping[str, Sequence[str | None]], order: str | None) -> l
         cell = next(cell for cell, day in best.items() if day is None)
         raise InputError(
             f"In {cells[cell]!r}, {cell!r} is not a date in the same form as the others. If it "
-            "means unknown, say so with --unknown."
+            f"means unknown, say so with {mention('unknown')}."
         )
     doubtful = [cell for cell in cells if whole[0][cell] != whole[-1][cell]]
     short = [cell for cell in cells if re.fullmatch(r"\d\d\W+\d\d?\W+\d\d", cell)]
@@ -54,7 +54,8 @@ def days_of(columns: Mapping[str, Sequence[str | None]], order: str | None) -> l
     if doubtful:
         raise InputError(
             f"In {cells[doubtful[0]]!r}, {doubtful[0]!r} could be more than one date. Say which "
-            "with --dates day-first or --dates month-first, or write dates as 2010-04-03."
+            f"with {mention('dates', 'day-first')} or {mention('dates', 'month-first')}, or write "
+            "dates as 2010-04-03."
         )
     return [
         np.array([math.nan if cell is None else whole[0][cell] for cell in column], np.float64)

@@ -10,7 +10,7 @@ import numpy as np
 from sigaudit.cohort.provenance import Note
 from sigaudit.cohort.values import as_cells, parse_number
 from sigaudit.kernels.arrays import Floats
-from sigaudit.messages import InputError, counted, examples
+from sigaudit.messages import InputError, counted, examples, mention
 from sigaudit.readers.numbers import CellParser
 from sigaudit.readers.tables import is_row_counter
 
@@ -130,7 +130,9 @@ class ExpressionTable:
 
         def not_a_number(row: int, column: int) -> InputError:
             text = f"holds {examples([self.cell(row, column)])}, which is not a finite number."
-            return refuse(row, column, f"{text} If that means unknown, say so with --unknown.")
+            return refuse(
+                row, column, f"{text} If that means unknown, say so with {mention('unknown')}."
+            )
 
         if self.odd:
             wanted_rows, wanted_columns = set(rows), set(columns)

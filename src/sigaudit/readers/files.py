@@ -15,22 +15,20 @@ from sigaudit.cohort.outcome import Outcome
 from sigaudit.cohort.patients import Expression, Patients
 from sigaudit.cohort.provenance import InputFile, Note, Preparation, Source, left_out
 from sigaudit.cohort.split import flag_test_patients
-from sigaudit.cohort.values import fold_text
 from sigaudit.interrupts import never_swallowed
 from sigaudit.kernels.arrays import Flags, Floats, Ints
-from sigaudit.messages import InputError, examples
+from sigaudit.messages import InputError, examples, fold_text
+from sigaudit.options.cohort import CohortOptions
 from sigaudit.readers.clinical import read_clinical
 from sigaudit.readers.clinical_names import refuse_endpoints
 from sigaudit.readers.delimited import as_table
 from sigaudit.readers.genes import candidates, merge_duplicates, read_gene_list, real_genes
 from sigaudit.readers.joining import Joined, join_sources
 from sigaudit.readers.limits import MOST_PATIENTS
-from sigaudit.readers.options import CohortOptions
 from sigaudit.readers.patient_columns import PatientColumns
 from sigaudit.readers.probes import SYMBOL_NAMES, name_genes
 from sigaudit.readers.scale import choose_fill, look_of, put_on_log_scale, unevenness_of
 from sigaudit.readers.text import open_text
-from sigaudit.storage import validated
 
 
 @dataclass(frozen=True)
@@ -99,7 +97,7 @@ def read(
     **given: Any,
 ) -> Reading:
     """`known_genes`, which the data should have, show which way round a lone table is."""
-    options = validated(CohortOptions, given, "Bad cohort option")
+    options = CohortOptions.checked(given, "Bad cohort option")
     if not all(isinstance(path, str | Path) for path in (genes or "", probes or "")):
         raise InputError("genes and probes are files. For a list in memory, use with_genes.")
     lists = {

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from sigaudit.messages import InputError, examples
+from sigaudit.messages import InputError, examples, mention
+from sigaudit.options.cohort import CohortOptions
 from sigaudit.readers.clinical import ClinicalTable
 from sigaudit.readers.expression import Axis, ExpressionTable
 from sigaudit.readers.ids import IdIndex, Samples, id_key
-from sigaudit.readers.options import CohortOptions
 from sigaudit.readers.tables import is_row_counter
 
 
@@ -66,7 +66,7 @@ def find_link(
             f"The two files share no patient ids. {clinical.file!r} has {examples(ids[:3])}; "
             f"{expression.file!r} has {examples(expression.names[1:4])} in its header and "
             f"{examples(expression.labels(0)[:3])} in its first column. Rows are never matched by "
-            "position. If the ids are in another clinical column, name it with --id."
+            f"position. If the ids are in another clinical column, name it with {mention('id')}."
         )
     for rival in links if best.shared > 1 else ():
         _refuse_rival(best, rival, expression, clinical)
@@ -88,7 +88,8 @@ def _refuse_rival(
         if rival.id_column == best.id_column or rival.shared == best.shared:
             raise InputError(
                 f"Both the rows and the columns of {expression.file!r} match the clinical ids. Say "
-                "where the genes are with --genes-in rows or --genes-in columns."
+                f"where the genes are with {mention('genes_in', 'rows')} or "
+                f"{mention('genes_in', 'columns')}."
             )
     elif (
         rival.axis is best.axis
@@ -98,7 +99,9 @@ def _refuse_rival(
         own, other = (map(id_key, clinical.column(link.id_column)) for link in (best, rival))
         if list(own) != list(other) and not best.axis.ids[-1].casefold().startswith("tcga"):
             names = examples(clinical.names[link.id_column] for link in (best, rival))
-            raise InputError(f"Either of {names} could hold the patient ids. Choose with --id.")
+            raise InputError(
+                f"Either of {names} could hold the patient ids. Choose with {mention('id')}."
+            )
 
 
 def _id_like(clinical: ClinicalTable, used: list[int]) -> list[int]:

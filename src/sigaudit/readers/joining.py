@@ -6,14 +6,14 @@ from pathlib import Path
 
 from sigaudit.cohort.provenance import InputFile, Note, left_out
 from sigaudit.kernels.arrays import Floats
-from sigaudit.messages import InputError, counted
+from sigaudit.messages import InputError, counted, mention
+from sigaudit.options.cohort import CohortOptions
 from sigaudit.readers.clinical import ClinicalTable, MissingColumnError
 from sigaudit.readers.expression import Axis, ExpressionTable
 from sigaudit.readers.formats import open_source
 from sigaudit.readers.id_columns import find_link
 from sigaudit.readers.ids import match, one_each
 from sigaudit.readers.one_table import divide
-from sigaudit.readers.options import CohortOptions
 from sigaudit.readers.parts import Contents, Part
 from sigaudit.readers.samples import filtered, one_tumour_a_patient
 from sigaudit.readers.text import TextFile
@@ -102,7 +102,9 @@ def _kept(
         note = left_out(before - len(matched), "sample", f"not known to meet {rule!r}")
         log.append(replace(note, method=f"Only patients with {rule} were included."))
     if not matched:
-        raise InputError("No sample is left" + (" by --where." if options.where else "."))
+        raise InputError(
+            "No sample is left" + (f" by {mention('where')}." if options.where else ".")
+        )
     sample_of = one_each(axis.ids, matched, log)
     ids = [text for text in dict.fromkeys(table.column(id_column)) if text in sample_of]
     ids = one_tumour_a_patient(table.for_ids(id_column, ids, used), ids, options, log)

@@ -8,15 +8,14 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from sigaudit.cohort.values import fold_text
 from sigaudit.kernels.arrays import Floats
-from sigaudit.messages import InputError, examples
+from sigaudit.messages import InputError, examples, fold_text
+from sigaudit.options.cohort import CohortOptions
 from sigaudit.readers.delimited import Delimited
 from sigaudit.readers.expression import ExpressionTable, label_columns
 from sigaudit.readers.frames import column_text, labelled
 from sigaudit.readers.limits import check_shape
 from sigaudit.readers.numbers import CellParser, NumberStyle, number_style
-from sigaudit.readers.options import CohortOptions
 from sigaudit.readers.tables import HEAD_ROWS, Table, column_names, used_width
 
 _SAMPLED_COLUMNS = 100

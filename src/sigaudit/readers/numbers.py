@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sigaudit.cohort.values import UNKNOWN_WORDS, fold_text, parse_number
+from sigaudit.cohort.values import UNKNOWN_WORDS, parse_number
 from sigaudit.kernels.arrays import Floats
-from sigaudit.messages import InputError
+from sigaudit.messages import InputError, fold_text, mention
 
 _MARKED = re.compile(r"[+−-]?\d*[.,][\d.,]*\d([eE][+-]?\d+)?")
 _DOTTED_DATE = re.compile(r"\d+\.\d\d?\.\d")
@@ -57,7 +57,7 @@ def number_style(cells: Iterable[str], delimiter: str, given: str | None, file: 
     if doubtful:
         raise InputError(
             f"In {file!r}, {doubtful[0]!r} could be {point.plain(doubtful[0])} or "
-            f"{comma.plain(doubtful[0])}. Give the decimal mark with --decimal."
+            f"{comma.plain(doubtful[0])}. Give the decimal mark with {mention('decimal')}."
         )
     return usual
 

@@ -7,12 +7,12 @@ from itertools import groupby
 import numpy as np
 
 from sigaudit.cohort.provenance import Note
-from sigaudit.cohort.values import as_cells, fold_text, parse_number
-from sigaudit.messages import InputError, counted, examples
+from sigaudit.cohort.values import as_cells, parse_number
+from sigaudit.messages import InputError, counted, examples, fold_text, mention
+from sigaudit.options.cohort import CohortOptions
 from sigaudit.readers.clinical import ClinicalTable
 from sigaudit.readers.clinical_names import CLINICAL
 from sigaudit.readers.expression import Axis, ExpressionTable
-from sigaudit.readers.options import CohortOptions
 from sigaudit.readers.samples import rule_column
 from sigaudit.readers.scale import LARGEST_LOG
 from sigaudit.readers.tables import ID_NAME
@@ -104,7 +104,7 @@ def _genes_in(table: ExpressionTable, options: CohortOptions, known_genes: Colle
         return long
     raise InputError(
         f"Nothing shows where {table.file!r} has its genes. Give the clinical file too, or say "
-        "with --genes-in rows or --genes-in columns."
+        f"with {mention('genes_in', 'rows')} or {mention('genes_in', 'columns')}."
     )
 
 
@@ -191,7 +191,8 @@ def _gene_range(
     if 2 * len(genes) < len(names) - 1 and not options.first_gene and not options.last_gene:
         raise InputError(
             f"{file!r} looks like a clinical table, with no expression. Name the expression file "
-            "first. If it does hold genes, say where with --first-gene and --last-gene."
+            f"first. If it does hold genes, say where with {mention('first_gene')} and "
+            f"{mention('last_gene')}."
         )
     heading = ClinicalTable(file, "", names, [])
     first = heading.position(options.first_gene) if options.first_gene else genes[0]
@@ -202,6 +203,7 @@ def _gene_range(
         raise InputError(
             f"It is not clear which part of {file!r} is genes; the longest run of "
             f"numbers is {span}. "
-            "Another endpoint among them would be a leak. Say with --first-gene and --last-gene."
+            f"Another endpoint among them would be a leak. Say with {mention('first_gene')} and "
+            f"{mention('last_gene')}."
         )
     return range(first, last + 1)

@@ -8,12 +8,11 @@ from itertools import islice
 import pandas as pd
 
 from sigaudit.cohort.provenance import InputFile
-from sigaudit.cohort.values import fold_text
-from sigaudit.messages import InputError, examples
+from sigaudit.messages import InputError, examples, fold_text, mention
+from sigaudit.options.cohort import CohortOptions
 from sigaudit.readers.clinical import SURVIVAL, ClinicalTable, clinical_from_frame, read_clinical
 from sigaudit.readers.expression import ExpressionTable
 from sigaudit.readers.matrices import from_frame, read_expression
-from sigaudit.readers.options import CohortOptions
 from sigaudit.readers.tables import HEAD_ROWS, Table
 from sigaudit.readers.text import TextFile
 
@@ -52,10 +51,10 @@ class Contents:
         parts.sort(key=lambda part: -part.cells)
         # A sheet of notes is far smaller than the data. Two sheets of data need a choice.
         if len(parts) > 1 and 5 * parts[1].cells >= parts[0].cells:
-            raise self._undecided(parts, "expression", "--table")
+            raise self._undecided(parts, "expression", mention("table"))
         if taken and taken.is_plain and parts[0].cells < taken.cells:
             if parts[0].cells >= 100:  # A small panel of genes, or scores beside a whole table?
-                raise self._undecided([taken, parts[0]], "expression", "--table")
+                raise self._undecided([taken, parts[0]], "expression", mention("table"))
             return taken
         return parts[0]
 
@@ -74,7 +73,8 @@ class Contents:
             raise self._undecided(
                 parts,
                 "the clinical table",
-                "--clinical-table, or with --table if it holds the genes too",
+                f"{mention('clinical_table')}, or with {mention('table')} if it holds the genes "
+                "too",
             )
         return parts[0] if parts else None
 

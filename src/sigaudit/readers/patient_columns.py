@@ -10,13 +10,13 @@ import numpy as np
 from sigaudit.cohort.covariates import Covariate, covariate_from_cells, unassessable
 from sigaudit.cohort.provenance import Note, left_out
 from sigaudit.cohort.status import event_meanings
-from sigaudit.cohort.values import as_cells, fold_text, parse_number
+from sigaudit.cohort.values import as_cells, parse_number
 from sigaudit.kernels.arrays import Flags, Floats
-from sigaudit.messages import InputError, counted, examples
+from sigaudit.messages import InputError, counted, examples, fold_text, mention
+from sigaudit.options.cohort import CohortOptions
 from sigaudit.readers.clinical import ClinicalTable
 from sigaudit.readers.dates import are_dates, days_of
 from sigaudit.readers.numbers import number_style
-from sigaudit.readers.options import CohortOptions
 
 
 class PatientColumns:
@@ -68,7 +68,7 @@ class PatientColumns:
             if not options.drop_negative_times:
                 raise InputError(
                     f"{options.time!r} is negative for {examples(negative)}. Correct it, or leave "
-                    "such patients out with --drop-negative-times."
+                    f"such patients out with {mention('drop_negative_times', True)}."
                 )
             usable &= time >= 0
             log.append(left_out(len(negative), "patient", "with a negative time"))
@@ -123,14 +123,16 @@ class PatientColumns:
     def _lengths(self, name: str) -> Floats:
         times, known = [], [cell for cell in self.cells(name) if cell]
         if known and all(are_dates([cell]) and cell.isdigit() for cell in known):
-            raise InputError(f"{name!r} seems to hold dates. Name the starting date with --start.")
+            raise InputError(
+                f"{name!r} seems to hold dates. Name the starting date with {mention('start')}."
+            )
         for patient, cell in zip(self.ids, self.cells(name), strict=True):
             number = math.nan if cell is None else parse_number(cell)
             if number is None:
                 raise InputError(
                     f"{name!r} must be a length of time, but for {patient!r} it is {cell!r}. If "
-                    "that is a date, name the starting date's column with --start. If it means "
-                    "unknown, say so with --unknown."
+                    f"that is a date, name the starting date's column with {mention('start')}. If "
+                    f"it means unknown, say so with {mention('unknown')}."
                 )
             times.append(number)
         return np.array(times)
@@ -161,5 +163,6 @@ class PatientColumns:
                 raise InputError(
                     f"{self.options.time!r} is missing for {lacking:,} of the {side.sum():,} "
                     f"{who}, and dropping them would bias every result. Give the time to the "
-                    "event with --time, and that to the last follow-up with --censored-time."
+                    f"event with {mention('time')}, and that to the last follow-up with "
+                    f"{mention('censored_time')}."
                 )

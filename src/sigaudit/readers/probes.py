@@ -5,9 +5,9 @@ import re
 import numpy as np
 
 from sigaudit.cohort.provenance import Note
-from sigaudit.cohort.values import as_cells, fold_text
+from sigaudit.cohort.values import as_cells
 from sigaudit.kernels.arrays import Floats
-from sigaudit.messages import InputError, counted, examples
+from sigaudit.messages import InputError, counted, examples, fold_text
 from sigaudit.readers.clinical import ClinicalTable
 
 SYMBOL_NAMES = (

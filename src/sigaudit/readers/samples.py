@@ -8,10 +8,10 @@ from dataclasses import replace
 
 from sigaudit.cohort.covariates import level_key
 from sigaudit.cohort.provenance import Note, left_out
-from sigaudit.cohort.values import fold_text, parse_number
-from sigaudit.messages import InputError, examples
+from sigaudit.cohort.values import parse_number
+from sigaudit.messages import InputError, examples, fold_text, mention
+from sigaudit.options.cohort import CohortOptions
 from sigaudit.readers.clinical import ClinicalTable
-from sigaudit.readers.options import CohortOptions
 from sigaudit.readers.patient_columns import PatientColumns
 
 _RULE = re.compile(r"(.+?)\s*(==|!=|<=|>=|=|<|>)\s*(.+)")
@@ -40,7 +40,7 @@ def filtered(table: ClinicalTable, rule: str, options: CohortOptions) -> Clinica
     ):
         raise InputError(
             f"Choosing patients by {name!r}, their outcome, would bias every result. To end the "
-            "follow-up at a fixed time, use --horizon."
+            f"follow-up at a fixed time, use {mention('horizon')}."
         )
     cells = PatientColumns(table, [], options, [name]).cells(name)
     known = sorted({cell for cell in cells if cell is not None})
@@ -48,7 +48,9 @@ def filtered(table: ClinicalTable, rule: str, options: CohortOptions) -> Clinica
     if sign in _ORDERS:
         numbers = {cell: parse_number(cell) for cell in (*known, wanted)}
         if text := [cell for cell, number in numbers.items() if number is None]:
-            raise InputError(f"--where {rule!r} compares numbers, but {examples(text)} is not one.")
+            raise InputError(
+                f"{mention('where', rule)} compares numbers, but {examples(text)} is not one."
+            )
 
         def meets(cell: str) -> bool:
             return bool(_ORDERS[sign](numbers[cell] or 0.0, numbers[wanted] or 0.0))
@@ -80,7 +82,9 @@ def _is_normal(tissue: str) -> bool:
 
 def _parsed(rule: str) -> tuple[str, str, str]:
     if not (parts := _RULE.fullmatch(rule.strip())):
-        raise InputError(f"--where takes a rule such as stage=II,III or 'age>=50', not {rule!r}.")
+        raise InputError(
+            f"{mention('where')} takes a rule such as stage=II,III or 'age>=50', not {rule!r}."
+        )
     return parts[1], parts[2], parts[3]
 
 
@@ -123,8 +127,8 @@ def one_tumour_a_patient(
             if len(stated) > 1:
                 raise InputError(
                     f"{examples(own)} are all patient {patient!r} in {name!r}, but their outcomes "
-                    "differ. Keep one with --where or, if they are different people, name the "
-                    "column that tells patients apart with --patient."
+                    f"differ. Keep one with {mention('where')} or, if they are different people, "
+                    f"name the column that tells patients apart with {mention('patient')}."
                 )
             extra += sorted(
                 own, key=lambda t: (not any(outcomes[t][1:]), "primary" not in kinds[t], t)

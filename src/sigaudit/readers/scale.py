@@ -4,9 +4,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from sigaudit.cohort.provenance import Fill, Look, Note, Transform
+from sigaudit.cohort.provenance import Look, Note
 from sigaudit.kernels.arrays import Flags, Floats
-from sigaudit.messages import InputError, counted
+from sigaudit.messages import InputError, counted, mention
+from sigaudit.options.cohort import Fill, Transform
 
 Rows: TypeAlias = Flags | slice
 
@@ -60,7 +61,8 @@ def _likely_transform(matrix: Floats, low: float, high: float) -> Transform:
         return "none"
     raise InputError(
         f"Expression runs from {low:.4g} to {high:.4g}, and could be logged or not. Say which with "
-        "--transform: none (use it as it is), log2 (intensities or TPM) or log2-cpm (counts)."
+        f"{mention('transform')}: none (use it as it is), log2 (intensities or TPM) or log2-cpm "
+        "(counts)."
     )
 
 

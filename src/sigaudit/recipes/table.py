@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sigaudit.messages import InputError
+from sigaudit.messages import InputError, mention
 from sigaudit.recipes.best_of import BestOf
 from sigaudit.recipes.coxboost import CoxBoost
 from sigaudit.recipes.lasso import Lasso
@@ -42,7 +42,7 @@ def named_recipe(text: str, settings: Mapping[str, Any] | None = None) -> Recipe
     if name in (Function.name, Estimator.name, Command.name):
         raise InputError(
             "This audit ran your own code, which a study file cannot start. Name the code again, "
-            "with --recipe or as rerun(study, recipe=...)."
+            f"with {mention('recipe')}."
         )
     if name.casefold() not in RECIPES:
         raise InputError(f"There is no recipe {name!r}. Choose from {', '.join(RECIPES)}.")

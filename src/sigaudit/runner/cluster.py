@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from sigaudit.messages import InputError
+from sigaudit.messages import InputError, mention
 from sigaudit.runner.local_modules import Source, local_sources, make_importable
 from sigaudit.version import __version__
 
@@ -211,7 +211,9 @@ def connected(scheduler: object) -> Iterator[Cluster | None]:
 
             client = Client(scheduler, timeout=_PATIENCE, set_as_default=False)
         except ImportError:
-            raise InputError("For --scheduler, install sigaudit's 'cluster' extra.") from None
+            raise InputError(
+                f"For {mention('scheduler')}, install sigaudit's 'cluster' extra."
+            ) from None
         except (OSError, ValueError) as error:
             raise InputError(f"Cannot reach the scheduler {scheduler!r}: {error}.") from None
         with client:

@@ -18,7 +18,7 @@ import psutil
 from joblib import Parallel, delayed, parallel_config
 
 from sigaudit.interrupts import postponed
-from sigaudit.messages import InputError
+from sigaudit.messages import InputError, mention
 
 TaskT = TypeVar("TaskT")
 ResultT = TypeVar("ResultT")
@@ -130,16 +130,16 @@ def _explained_errors() -> Iterator[None]:
     except PicklingError as error:
         raise InputError(
             "The recipe holds something that cannot be sent to other processes, such as an open "
-            "file or a connection. Open it inside your function, or run with --jobs 1."
+            f"file or a connection. Open it inside your function, or run with {mention('jobs', 1)}."
         ) from error
     except BrokenExecutor as error:
         # This is no failed trial: which trials it takes with it depends on the other workers.
         if "serialize" in str(error):
             raise InputError(
                 "A worker process could not load the recipe. Make sure that the modules it uses "
-                "can be imported by a new Python process, or run with --jobs 1."
+                f"can be imported by a new Python process, or run with {mention('jobs', 1)}."
             ) from error
         raise InputError(
             "A worker process died. The recipe's code crashed, called os._exit or was stuck past "
-            "its time-out, or the machine ran out of memory. For memory, use fewer --jobs."
+            f"its time-out, or the machine ran out of memory. For memory, lower {mention('jobs')}."
         ) from error

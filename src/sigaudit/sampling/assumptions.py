@@ -1,62 +1,19 @@
 """The settings that describe a simulated population."""
 
-from typing import Annotated, Self, TypeAlias
-
 import numpy as np
-from pydantic import Field, model_validator
 
 from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.messages import InputError
+from sigaudit.options.population import PopulationOptions
 from sigaudit.sampling.lifetimes import Lifetimes
 from sigaudit.sampling.population import Covariates, Loadings, Population
-from sigaudit.storage import Listed, Settings, validated
 
 MOST_CELLS = 1_000_000_000  # of one simulated matrix, which then takes 8 GB
 _MOST_SPREAD = 20.0  # Hazards would differ by more than floating point can hold.
 
 
-Effect: TypeAlias = Annotated[float, Field(ge=-10, le=10)]
-Chance: TypeAlias = Annotated[float, Field(gt=0, lt=1)]
-Correlation: TypeAlias = Annotated[float, Field(gt=-1, lt=1)]
-Length: TypeAlias = Annotated[float, Field(ge=1e-6, le=1e9)]
-
-
-class Assumptions(Settings):
-    """docs/simulation.md describes each. Censoring is by `follow_up` if that is given."""
-
-    genes: Annotated[int, Field(ge=1, le=1_000_000)] = 1000
-    real_genes: Annotated[int, Field(ge=0)] = 20
-    effect: Annotated[tuple[Effect, ...], Listed, Field(min_length=1)] = (0.2,)
-    module_size: Annotated[int, Field(ge=1)] = 50
-    modules: Annotated[int, Field(ge=1)] | None = None
-    correlation: Annotated[float, Field(ge=0, lt=1)] = 0.0
-    pair_correlation: Correlation = 0.0
-    together: bool = False
-    covariates: Annotated[tuple[Chance, ...], Listed, Field(max_length=8)] = ()
-    covariate_effect: Annotated[tuple[Effect, ...], Listed, Field(min_length=1)] = (0.8,)
-    clinical_correlation: Correlation = 0.0
-    clinical_genes: Annotated[int, Field(ge=1)] = 20
-    shape: Annotated[float, Field(ge=0.1, le=20)] = 2.0
-    scale: Length = 5.0
-    censored: Annotated[float, Field(ge=0, le=0.99)] | None = None
-    follow_up: Length | None = None
-    time_step: Length | None = None
-
-    @model_validator(mode="after")
-    def _possible(self) -> Self:
-        if self.real_genes > self.genes:
-            raise ValueError(
-                f"there cannot be {self.real_genes:,} real genes among {self.genes:,} genes"
-            )
-        if self.censored is not None and self.follow_up is not None:
-            raise ValueError("give censored or follow_up, not both")
-        if self.clinical_correlation and not self.covariates:
-            raise ValueError("clinical_correlation needs covariates, such as 0.5")
-        if self.pair_correlation and not self.correlation:
-            raise ValueError("pair_correlation joins modules, so it needs a correlation above 0")
-        if self.real_genes and 0 in self.effect:
-            raise ValueError("a real gene's effect cannot be 0; for noise, set real_genes to 0")
-        return self
+class Assumptions(PopulationOptions):
+    """From the options to a population that can be drawn from."""
 
     @property
     def wanted_censoring(self) -> float | None:
@@ -76,7 +33,7 @@ class Assumptions(Settings):
         own = self.model_dump()
         if {"censored", "follow_up"} & set(settings):
             own |= {"censored": None, "follow_up": None}
-        return validated(Assumptions, own | settings, "Bad assumption")
+        return Assumptions.checked(own | settings, "Bad assumption")
 
     def clinical(self) -> Covariates:
         effects = np.resize(self.covariate_effect, len(self.covariates))

@@ -1,28 +1,18 @@
 """What the settings of every study share."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Annotated, Any, Literal, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
-from pydantic import AfterValidator, Field
 
 from sigaudit.messages import InputError
 from sigaudit.runner.runner import Key, Runner
 from sigaudit.runner.stage import Stage
 from sigaudit.sampling.assumptions import Assumptions
-from sigaudit.storage import Listed, Settings, validated
+from sigaudit.storage import Settings, validated
 
 SettingsT = TypeVar("SettingsT", bound=Settings)
 RecordT = TypeVar("RecordT")
-
-EffortName: TypeAlias = Literal["quick", "standard", "thorough"]
-_Ascending = AfterValidator(lambda values: tuple(sorted(set(values))))
-_Some = Field(min_length=1, max_length=20)
-Size: TypeAlias = Annotated[int, Field(ge=20, le=100_000)]
-Sizes: TypeAlias = Annotated[tuple[Size, ...], Listed, _Some, _Ascending]
-Counts: TypeAlias = Annotated[tuple[Annotated[int, Field(ge=0)], ...], Listed, _Some, _Ascending]
-Replicates: TypeAlias = Annotated[int, Field(ge=2, le=10_000)]
-Level: TypeAlias = Annotated[float, Field(gt=0, lt=1)]
 
 
 def divide_settings(

@@ -12,6 +12,7 @@ from sigaudit.cohort.outcome import Outcome
 from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.kernels.cox import UNBOUNDED, Maximum
 from sigaudit.kernels.risk_sets import RiskSets
+from sigaudit.options.base import Counts, EffortName, Replicates, Sizes
 from sigaudit.recipes import TGD, TopGenes
 from sigaudit.recipes.recipe import Count, Positive, SignatureRecipe
 from sigaudit.runner.runner import Key, Runner
@@ -22,7 +23,7 @@ from sigaudit.stats.cox import maximise
 from sigaudit.stats.rho2 import rho2, whole_rho2
 from sigaudit.storage import Listed, Settings
 from sigaudit.studies.claims import nearest
-from sigaudit.studies.grids import Counts, EffortName, Replicates, Sizes, divide_settings, run_all
+from sigaudit.studies.grids import divide_settings, run_all
 from sigaudit.studies.optimism_claims import optimism_claims
 from sigaudit.studies.simulation import population_truth
 

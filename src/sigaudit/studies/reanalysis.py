@@ -11,6 +11,7 @@ from sigaudit.audits.plan import EFFORTS, Summary
 from sigaudit.audits.whole_profile import sam
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError, counted, p_value
+from sigaudit.options.base import EffortName
 from sigaudit.recipes import Supergenes, SuperPC
 from sigaudit.runner.runner import Key, Runner
 from sigaudit.runner.stage import Stage
@@ -19,7 +20,7 @@ from sigaudit.sampling.folds import hold_out, stratified_order
 from sigaudit.stats.genes import survey_genes
 from sigaudit.stats.permutation import ALPHA
 from sigaudit.studies.claims import claim
-from sigaudit.studies.grids import EffortName, run_all
+from sigaudit.studies.grids import run_all
 
 DAVE_PATIENTS = 191
 DAVE = Assumptions(

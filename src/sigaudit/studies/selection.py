@@ -11,6 +11,7 @@ from sigaudit.audits.gene_effects import gene_effects
 from sigaudit.audits.plan import Summary
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.kernels.arrays import Flags, Floats, Ints
+from sigaudit.options.base import EffortName, Level, Replicates, Sizes
 from sigaudit.recipes.recipe import Count
 from sigaudit.recipes.training import strongest
 from sigaudit.runner.runner import Runner
@@ -19,7 +20,7 @@ from sigaudit.sampling.assumptions import Assumptions, require_room
 from sigaudit.sampling.population import Population
 from sigaudit.stats.genes import GeneScreen, survey_genes
 from sigaudit.storage import Listed, Settings
-from sigaudit.studies.grids import EffortName, Level, Replicates, Sizes, divide_settings, run_all
+from sigaudit.studies.grids import divide_settings, run_all
 from sigaudit.studies.selection_claims import selection_claims
 from sigaudit.studies.simulation import population_truth
 

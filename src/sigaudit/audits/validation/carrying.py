@@ -1,10 +1,8 @@
 """Which of a signature's models new patients allow, and each of those carried over to them."""
 
 from dataclasses import dataclass
-from typing import Annotated
 
 import numpy as np
-from pydantic import Field
 
 from sigaudit.audits.plan import ROLES, Role, Summary
 from sigaudit.audits.validation.covariates import strange_values
@@ -12,20 +10,14 @@ from sigaudit.audits.validation.transfer import Transfer, transfer
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Flags
 from sigaudit.messages import InputError, examples
+from sigaudit.options.validation import TransferOptions
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
-from sigaudit.storage import Settings
 
 _NOT_RECALIBRATED = (
     "The chances are as fitted, and so overstate the differences between patients. An audit with "
     "this version of sigaudit gives a signature whose chances allow for that."
 )
-
-
-class Transferring(Settings):
-    standardise: bool = False
-    max_missing: Annotated[float, Field(ge=0, le=1)] = 0.2
-    signature_time_unit: str | None = None
 
 
 @dataclass(frozen=True)
@@ -61,7 +53,7 @@ def leading_role(models: dict[Role, Signature]) -> Role:
 
 
 def moved_models(
-    models: dict[Role, Signature], patients: Patients, settings: Transferring
+    models: dict[Role, Signature], patients: Patients, settings: TransferOptions
 ) -> tuple[dict[Role, Signature], Summary]:
     """The patients must be of one group. The summary is of the first model's genes."""
     moved = {

@@ -7,13 +7,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from sigaudit.audits.plan import ROLES, Role, Summary
-from sigaudit.audits.validation.carrying import (
-    Transferring,
-    filled_in,
-    leading_role,
-    moved_models,
-    usable_models,
-)
+from sigaudit.audits.validation.carrying import filled_in, leading_role, moved_models, usable_models
 from sigaudit.audits.validation.measures import measure
 from sigaudit.audits.validation.published import as_score, refuse_guessed_scale
 from sigaudit.audits.validation.random_genes import against_random
@@ -21,7 +15,8 @@ from sigaudit.audits.validation.shared import without_shared
 from sigaudit.audits.validation.time_units import conversion, time_factor
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.provenance import left_out
-from sigaudit.messages import InputError
+from sigaudit.messages import InputError, mention
+from sigaudit.options.validation import TransferOptions
 from sigaudit.readers.gene_sets import GeneSet
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
@@ -47,7 +42,7 @@ class Prepared:
     time_factor: float = 1.0
 
 
-def prepare(given: Signatures | GeneSet, cohort: Cohort, settings: Transferring) -> Prepared:
+def prepare(given: Signatures | GeneSet, cohort: Cohort, settings: TransferOptions) -> Prepared:
     cohort.outcome.require_events(2, "a validation")
     if isinstance(given, GeneSet):
         refuse_guessed_scale(given, cohort.patients.table)
@@ -107,7 +102,7 @@ def validate_all(
         try:
             horizon = checked_horizon(one.cohort.outcome, at * factor)
         except InputError as error:
-            raise InputError(f"{name}: {error} Set it with --at.") from None
+            raise error.within(name, f"Set it with {mention('at')}.") from None
         found = measure(one.models, one.cohort, horizon, has_scale=has_scale)
         genes, random = one.models.get("genes"), None
         if genes is not None:

@@ -7,7 +7,7 @@ from sigaudit.cohort.groups import FEWEST_TO_COMPARE
 from sigaudit.cohort.patients import Patients
 from sigaudit.cohort.terms import Categories, Curve, Grades, Term
 from sigaudit.kernels.arrays import Flags, Floats
-from sigaudit.messages import InputError, examples
+from sigaudit.messages import InputError, examples, mention
 from sigaudit.recipes.signature import Signature
 
 # Past these shares of a cohort, strange values are another coding and not a few odd patients.
@@ -43,7 +43,9 @@ def strange_values(model: Signature, patients: Patients) -> tuple[Flags, list[st
         odd = examples(dict.fromkeys(np.array(labels)[strange]))
         text = f"{term.name!r} has {odd} here, but the signature was built with {_usual(term)}."
         if len(known) < FEWEST_TO_COMPARE or strange.mean() > _MOST_STRANGE[type(term)]:
-            raise InputError(f"{text} Recode it, or use the genes alone with --covariates none.")
+            raise InputError(
+                f"{text} Recode it, or use the genes alone with {mention('covariates', None)}."
+            )
         anyone[known[strange]] = True
         found.append(text)
     return anyone, found

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from sigaudit.audits.plan import MODEL_NAMES, Role, Summary
-from sigaudit.audits.validation.carrying import Transferring, moved_models, usable_models
+from sigaudit.audits.validation.carrying import moved_models, usable_models
 from sigaudit.audits.validation.scale import off_the_scale, spread_unlike_training
 from sigaudit.cohort.groups import FEWEST_TO_COMPARE
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Flags, Floats, Ints
-from sigaudit.messages import InputError, counted, examples
+from sigaudit.messages import InputError, counted, examples, mention
+from sigaudit.options.validation import TransferOptions
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
 
@@ -36,7 +37,7 @@ class Predicted:
 
 
 def predict_patients(
-    signatures: Signatures, patients: Patients, times: Floats, settings: Transferring
+    signatures: Signatures, patients: Patients, times: Floats, settings: TransferOptions
 ) -> Predicted:
     """`times` are in the signature's unit."""
     usable, size = usable_models(signatures, patients), len(patients)
@@ -94,8 +95,9 @@ def _parts(
             raise InputError(
                 "The signature measures each gene from its mean in the patient's group, and knows "
                 f"the groups {examples(model.group_means.means, 8)}. {problem}. Name each "
-                f"patient's group with --group. For {FEWEST_TO_COMPARE} typical patients or more "
-                "of a new group, --standardise uses their own means."
+                f"patient's group with {mention('group')}. For {FEWEST_TO_COMPARE} typical "
+                f"patients or more of a new group, {mention('standardise', True)} uses their own "
+                "means."
             )
     return parts
 
@@ -120,8 +122,8 @@ def _unscorable(
     unscorable = np.any(list(problems.values()), axis=0)
     if why and (len(patients) < FEWEST_TO_COMPARE or unscorable.mean() > 0.5):
         raise InputError(
-            f"{why[0]} Check their data and --transform. For {FEWEST_TO_COMPARE} patients or more "
-            "on another platform, there is --standardise."
+            f"{why[0]} Check their data and {mention('transform')}. For {FEWEST_TO_COMPARE} "
+            f"patients or more on another platform, there is {mention('standardise', True)}."
         )
     return unscorable, why
 

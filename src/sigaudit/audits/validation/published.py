@@ -8,7 +8,7 @@ from sigaudit.audits.validation.transfer import Transfer, find_genes, refuse_mis
 from sigaudit.cohort.coding import ClinicalCoding
 from sigaudit.cohort.patients import Expression, Patients
 from sigaudit.kernels.arrays import Floats
-from sigaudit.messages import InputError, counted, examples
+from sigaudit.messages import InputError, counted, examples, mention
 from sigaudit.readers.gene_sets import GeneSet
 from sigaudit.recipes.baseline import Baselines
 from sigaudit.recipes.publishing import round_cutpoint
@@ -23,8 +23,8 @@ def refuse_guessed_scale(genes: GeneSet, table: Expression) -> None:
         raise InputError(
             "The expression is not logged, and the signature does not say whether its weights were "
             "fitted on logarithms. See how its paper prepared the data, and say so with "
-            "--transform: none (the values as they are), log2 (log2(x + 1)) or log2-cpm (for "
-            "counts, log2 of counts per million + 1)."
+            f"{mention('transform')}: none (the values as they are), log2 (log2(x + 1)) or "
+            "log2-cpm (for counts, log2 of counts per million + 1)."
         )
 
 

@@ -9,7 +9,7 @@ from sigaudit.cohort.groups import FEWEST_TO_COMPARE
 from sigaudit.cohort.patients import Patients
 from sigaudit.cohort.provenance import Preparation
 from sigaudit.kernels.arrays import Flags, Floats
-from sigaudit.messages import InputError, examples
+from sigaudit.messages import InputError, examples, mention
 from sigaudit.recipes.origin import sample_spreads
 from sigaudit.recipes.signature import Block, Signature
 
@@ -17,8 +17,8 @@ _SHIFTED, _FAR = 0.25, 10.0  # the genes' means, in the training patients' stand
 _STRETCHED, _OTHER_SCALE = 1.5, 8.0  # the ratio of standard deviations
 _SAME_GENES = 0.2  # A file whose number of genes differs by more has been filtered otherwise.
 _REMEDY = (
-    "Check --transform. For another platform, --standardise gives each gene the training mean and "
-    "spread."
+    f"Check {mention('transform')}. For another platform, {mention('standardise', True)} gives "
+    "each gene the training mean and spread."
 )
 
 
@@ -29,14 +29,17 @@ def refuse_other_logarithm(
     own = model.preparation
     logged_again = own.transform == "none" != new.transform and own.looked == new.looked == "logged"
     if logged_again and _nearer_if_unlogged(model, values):
-        raise InputError("These values look like logarithms already. Leave out --transform.")
+        raise InputError(
+            f"These values look like logarithms already. Leave out {mention('transform')}."
+        )
     if not model.genes or new.transform != own.transform or new.looked == own.looked:
         return
     if own.transform == "none":
         if (own.looked, new.looked) == ("logged", "unlogged") and not standardise:
             raise InputError(
                 "The signature was built on logarithms, but these values look like counts or "
-                "intensities. Prepare them as its cohort was, for instance with --transform log2."
+                "intensities. Prepare them as its cohort was, for instance with "
+                f"{mention('transform', 'log2')}."
             )
         if (own.looked, new.looked) == ("unlogged", "logged") and _nearer_if_unlogged(
             model, values
@@ -50,7 +53,7 @@ def refuse_other_logarithm(
         raise InputError(
             f"The signature wants {wanted}, and takes their logarithm itself. These values look "
             f"like logarithms already. Give the {wanted} or, if these are exactly what "
-            f"{own.transform} would make of them, say --transform none."
+            f"{own.transform} would make of them, say {mention('transform', 'none')}."
         )
 
 

@@ -1,7 +1,7 @@
 """The signature's unit of time, against the new cohort's."""
 
 from sigaudit.cohort.outcome import Outcome
-from sigaudit.messages import InputError
+from sigaudit.messages import InputError, mention
 from sigaudit.recipes.origin import typical_time
 from sigaudit.recipes.signature import Signature
 
@@ -37,8 +37,8 @@ def time_factor(
     text += f"{'late' if ratio > 1 else 'early'} as in the signature's cohort"
     if factor is None and (not 1 / _SUSPECT < ratio < _SUSPECT or (own_unit and unit)):
         raise InputError(
-            f"{text}, so the units of time may differ. Name them with --time-unit and "
-            "--signature-time-unit: days, weeks, months or years."
+            f"{text}, so the units of time may differ. Name them with {mention('time_unit')} and "
+            f"{mention('signature_time_unit')}: days, weeks, months or years."
         )
     cautions = [] if 1 / _SUSPECT < ratio < _SUSPECT else [f"{text}. Check the units of time."]
     if factor not in (None, 1.0):

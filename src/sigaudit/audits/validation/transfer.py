@@ -17,7 +17,7 @@ from sigaudit.audits.validation.scale import (
 from sigaudit.cohort.groups import FEWEST_TO_COMPARE
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Floats, Ints
-from sigaudit.messages import InputError, counted, examples
+from sigaudit.messages import InputError, counted, examples, mention
 from sigaudit.readers.ids import id_key
 from sigaudit.recipes.signature import Block, Signature
 
@@ -50,7 +50,7 @@ def refuse_missing(genes: Sequence[str], share: float, most: float) -> None:
             f"The data lack {counted(len(genes), 'gene')} of the signature, with "
             f"{share:.0%} of its "
             f"weight: {examples(genes)}. Check that both use the same kind of names. To go on "
-            f"without them, raise --max-missing from {most:g}."
+            f"without them, raise {mention('max_missing')} from {most:g}."
         )
 
 

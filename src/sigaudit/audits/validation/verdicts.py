@@ -6,9 +6,9 @@ from typing import NamedTuple
 from sigaudit.audits.plan import MODEL_NAMES, Role, Summary
 from sigaudit.audits.verdicts import Verdict
 from sigaudit.messages import p_value
+from sigaudit.options.audit import USEFUL_C, USEFUL_GAIN
 from sigaudit.stats.permutation import ALPHA
 
-USEFUL_C, USEFUL_GAIN = 0.60, 0.02
 # The mean error of the patients' chances: in points of risk, and as a share of the observed risk.
 LARGE_ERROR, LARGE_RELATIVE_ERROR = 0.10, 0.5
 SMALL_ERROR = 0.05

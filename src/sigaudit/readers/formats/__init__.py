@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from sigaudit.messages import InputError
+from sigaudit.options.cohort import CohortOptions
 from sigaudit.readers.delimited import as_table
 from sigaudit.readers.formats.annotated import is_annotated, open_annotated, open_h5ad
 from sigaudit.readers.formats.cbioportal import open_study_folder
@@ -11,7 +12,6 @@ from sigaudit.readers.formats.gct import open_gct
 from sigaudit.readers.formats.geo import open_series_matrix
 from sigaudit.readers.formats.parquet import open_parquet
 from sigaudit.readers.formats.r_objects import open_r_file
-from sigaudit.readers.options import CohortOptions
 from sigaudit.readers.parts import Contents, table_part
 from sigaudit.readers.text import open_text
 

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from sigaudit.cohort.provenance import InputFile
+from sigaudit.options.cohort import CohortOptions
 from sigaudit.readers.clinical import clinical_from_frame
 from sigaudit.readers.expression import ExpressionTable
 from sigaudit.readers.limits import check_shape
 from sigaudit.readers.matrices import from_array
-from sigaudit.readers.options import CohortOptions
 from sigaudit.readers.parts import Contents, Part, unreadable
 from sigaudit.readers.text import input_file
 

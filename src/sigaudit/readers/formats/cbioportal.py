@@ -8,11 +8,11 @@ from pathlib import Path
 
 from sigaudit.cohort.provenance import InputFile
 from sigaudit.messages import InputError, examples
+from sigaudit.options.cohort import CohortOptions
 from sigaudit.readers.clinical import ClinicalTable, read_clinical
 from sigaudit.readers.delimited import Delimited
 from sigaudit.readers.expression import ExpressionTable
 from sigaudit.readers.matrices import read_expression, with_genes_in_rows
-from sigaudit.readers.options import CohortOptions
 from sigaudit.readers.parts import Contents, Part
 from sigaudit.readers.text import input_file, open_text
 

@@ -6,10 +6,10 @@ import zipfile
 from functools import cache, partial
 from pathlib import Path
 
+from sigaudit.options.cohort import CohortOptions
 from sigaudit.readers.frames import cell_text
 from sigaudit.readers.limits import check_memory, check_shape, check_unpacked
 from sigaudit.readers.numbers import NumberStyle
-from sigaudit.readers.options import CohortOptions
 from sigaudit.readers.parts import Contents, table_part, unreadable
 from sigaudit.readers.tables import Sheet
 from sigaudit.readers.text import input_file

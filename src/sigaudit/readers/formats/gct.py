@@ -3,12 +3,12 @@
 from itertools import islice, takewhile
 
 from sigaudit.messages import InputError
+from sigaudit.options.cohort import CohortOptions
 from sigaudit.readers.clinical import ClinicalTable
 from sigaudit.readers.delimited import Delimited
 from sigaudit.readers.expression import ExpressionTable
 from sigaudit.readers.limits import check_shape
 from sigaudit.readers.matrices import read_body, with_genes_in_rows
-from sigaudit.readers.options import CohortOptions
 from sigaudit.readers.parts import Contents, Part
 from sigaudit.readers.tables import used_width
 from sigaudit.readers.text import TextFile

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from sigaudit.options.cohort import CohortOptions
 from sigaudit.readers.limits import check_shape, check_unpacked
-from sigaudit.readers.options import CohortOptions
 from sigaudit.readers.parts import Contents, frame_part, unreadable
 from sigaudit.readers.text import input_file
 

@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 
 from sigaudit.messages import InputError
+from sigaudit.options.cohort import CohortOptions
 from sigaudit.readers.clinical import clinical_from_frame
 from sigaudit.readers.expression import ExpressionTable
 from sigaudit.readers.limits import check_memory, check_shape, check_unpacked
 from sigaudit.readers.matrices import from_array, with_genes_in_rows
-from sigaudit.readers.options import CohortOptions
 from sigaudit.readers.parts import Contents, Part, frame_part, unreadable
 from sigaudit.readers.text import input_file
 

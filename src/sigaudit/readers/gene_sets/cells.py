@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
-from sigaudit.cohort.values import UNKNOWN_WORDS, fold_text, parse_number
-from sigaudit.messages import InputError
+from sigaudit.cohort.values import UNKNOWN_WORDS, parse_number
+from sigaudit.messages import InputError, fold_text
 from sigaudit.readers.numbers import NumberStyle, number_style
 
 FOOTNOTE_MARKS = "*†‡§¶#ᵃᵇᶜᵈᵉ¹²³"

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from sigaudit.cohort.values import fold_text
-from sigaudit.messages import InputError, examples
+from sigaudit.messages import InputError, examples, fold_text, mention
 
 _SEPARATOR = " / "  # between answers, as in "Sheet 2 / multivariable HR"
 _MOST_SHOWN = 12
@@ -39,9 +38,9 @@ class Choice:
         text = f"{problem}: {examples(options, _MOST_SHOWN)}. "
         if len(set(map(fold_text, options))) < len(options):
             return InputError(f"{text}Keep only the one you want. {otherwise}".strip())
-        text += "Choose one with --gene-set, or keep only the one you want."
+        text += f"Choose one with {mention('gene_set')}, or keep only the one you want."
         if self._name and not self._unused:
-            text += f" To choose twice, write --gene-set {self._name + _SEPARATOR + options[0]!r}."
+            text += f" To choose twice, write {mention('gene_set', self._name + _SEPARATOR + options[0])}."
         return InputError(f"{text} {otherwise}".strip())
 
     def refuse_unused(self) -> None:
@@ -49,5 +48,5 @@ class Choice:
         if self._unused:
             raise InputError(
                 f"The signature has no set, sheet, model, column or formula named "
-                f"{examples(self._unused)}. Check --gene-set, or leave it out."
+                f"{examples(self._unused)}. Check {mention('gene_set')}, or leave it out."
             )

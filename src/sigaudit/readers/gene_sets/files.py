@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from sigaudit.options.cohort import CohortOptions
 from sigaudit.readers.delimited import as_table
 from sigaudit.readers.formats.excel import open_workbook
 from sigaudit.readers.frames import cell_text
@@ -14,7 +15,6 @@ from sigaudit.readers.gene_sets.layout import Row
 from sigaudit.readers.gene_sets.lists import after_the_heading, from_gmt, from_list
 from sigaudit.readers.gene_sets.model import GeneSet
 from sigaudit.readers.gene_sets.tables import from_rows
-from sigaudit.readers.options import CohortOptions
 from sigaudit.readers.parts import unreadable
 from sigaudit.readers.tables import used_width
 from sigaudit.readers.text import open_text

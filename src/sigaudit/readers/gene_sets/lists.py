@@ -2,8 +2,7 @@
 
 import re
 
-from sigaudit.cohort.values import fold_text
-from sigaudit.messages import InputError
+from sigaudit.messages import InputError, fold_text
 from sigaudit.readers.gene_sets.cells import gene_name
 from sigaudit.readers.gene_sets.choice import Choice
 from sigaudit.readers.gene_sets.headings import Kind, read_heading

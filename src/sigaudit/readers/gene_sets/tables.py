@@ -4,8 +4,7 @@ import re
 from dataclasses import replace
 from itertools import groupby
 
-from sigaudit.cohort.values import fold_text
-from sigaudit.messages import InputError, examples
+from sigaudit.messages import InputError, examples, fold_text
 from sigaudit.readers.gene_sets.cells import (
     decimal_style,
     gene_name,

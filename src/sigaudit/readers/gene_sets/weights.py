@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from itertools import combinations
 
-from sigaudit.messages import InputError, counted, examples
+from sigaudit.messages import InputError, counted, examples, mention
 from sigaudit.readers.gene_sets.cells import is_missing, read_number
 from sigaudit.readers.gene_sets.choice import Choice
 from sigaudit.readers.gene_sets.headings import COEFFICIENTS, Kind, Scale
@@ -96,8 +96,8 @@ class WeightReader:
             if heading.is_doubtful and not is_chosen:
                 raise InputError(
                     f"{subject} may hold {heading.scale.holds}, but the rest of its heading could "
-                    f"change that. If it does hold them, confirm with --gene-set {heading.text!r}. "
-                    f"Or, to use weights, {_NAME_THE_WEIGHTS}."
+                    "change that. If it does hold them, confirm with "
+                    f"{mention('gene_set', heading.text)}. Or, to use weights, {_NAME_THE_WEIGHTS}."
                 )
             return heading.scale, f"{subject} holds {heading.scale.holds}."
         if heading.kind is not Kind.WEIGHT and not _may_weigh(column):
@@ -135,7 +135,7 @@ class WeightReader:
 
     @property
     def _as_list(self) -> str:
-        option = f", or give --gene-set {self.gene_heading!r}" if self.gene_heading else ""
+        option = f", or give {mention('gene_set', self.gene_heading)}" if self.gene_heading else ""
         return f"To go on without weights, list the genes alone{option}."
 
     def _numbers(self, column: Column) -> list[float]:

@@ -1,25 +1,25 @@
 """A study plan: what each size would find, the size for a target, and how to divide a total."""
 
 import math
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
 
 from sigaudit.audits.plan import Summary
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
-from sigaudit.recipes.recipe import Count, Positive, Recipe
+from sigaudit.options.base import EffortName
+from sigaudit.options.studies import DesignOptions
+from sigaudit.recipes.recipe import Recipe
 from sigaudit.runner.runner import Runner
 from sigaudit.runner.stage import Stage
 from sigaudit.sampling.assumptions import Assumptions, require_room
-from sigaudit.storage import Settings
 from sigaudit.studies.design.closed_forms import events_for_one_gene, expected_screen
 from sigaudit.studies.design.pilot import population_like, usable_names
 from sigaudit.studies.design.targets import refuse_unreachable, size_for
 from sigaudit.studies.design.trials import Prospect
-from sigaudit.studies.grids import EffortName, Level, Replicates, Sizes, divide_settings
+from sigaudit.studies.grids import divide_settings
 from sigaudit.studies.simulation import population_truth
 
 _STUDIES = {"quick": 20, "standard": 100, "thorough": 400}
@@ -27,22 +27,11 @@ _DISCOVERY_SHARES = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 _RANGES = ("discoveries", "top_false", "overlap", "c", "apparent_c")
 
 
-class DesignSettings(Settings):
-    patients: Sizes = (50, 100, 200, 400, 800, 1600)
-    target: dict[str, Annotated[float, Field(allow_inf_nan=False)]] = Field(default_factory=dict)
-    assurance: Annotated[float, Field(ge=0.5, le=0.99)] = 0.8
-    total: Annotated[int, Field(ge=70, le=100_000)] | None = None
-    fdr: Level = 0.05
-    top: Count = 20
-    smallest_effect: Positive = 0.1
-    sets: Replicates | None = None
-
-
 def plan_study(
     given: dict[str, Any], pilot: Cohort | None, recipe: Recipe, effort: EffortName, runner: Runner
 ) -> tuple[Summary, Summary]:
     """The settings in full, and what was found."""
-    settings, changes = divide_settings(DesignSettings, given, Assumptions())
+    settings, changes = divide_settings(DesignOptions, given, Assumptions())
     studies, assumptions, matched = settings.sets or _STUDIES[effort], {}, None
     if pilot is None:
         assumed = Assumptions().changed(**changes)
