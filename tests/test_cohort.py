@@ -58,7 +58,7 @@ def test_status_codings(event, censored):
     ],
 )
 def test_an_ambiguous_status_is_asked_about_and_the_answer_is_taken(values, column):
-    with pytest.raises(sa.InputError, match="--event-value"):
+    with pytest.raises(sa.InputError, match="event_value="):
         event_meanings(values, column)
     meanings = event_meanings(values, column, [values[0]])
     assert [value for value in values if meanings[value]] == values[:1]

@@ -91,7 +91,7 @@ def test_coefficients_as_papers_print_them(read, text):
         ("s.txt", "gene,coef\nHR,0.5\nMAX,1\n", (("HR", "MAX"), (0.5, 1))),
         ("s.gmt", "ONE\ta link\tG0\tG1\n", (("G0", "G1"), None)),
         ("s.gmt", "A_UP\t\tG0\nA_DN\t\tG1\n", (("G0", "G1"), (1, -1))),
-        ("s.gmt", "A\t\tG0\nB\t\tG1\n", "--gene-set"),
+        ("s.gmt", "A\t\tG0\nB\t\tG1\n", "gene_set="),
         ("s.gmt", "A\t\tG0\nA\t\tG1\n", "Keep only the one"),
         ("s.txt", "", "lists no genes"),
         ("s.txt", "G0,1.4\nG1,0.7\n", "have no heading"),
@@ -176,7 +176,7 @@ def test_an_unknown_heading_is_asked_about(read, heading):
 
 @pytest.mark.parametrize("heading", ["HR (GSE1456)", "HR per SD"])
 def test_unknown_words_in_a_heading_need_confirming(read, heading):
-    with pytest.raises(InputError, match="confirm with --gene-set"):
+    with pytest.raises(InputError, match="confirm with gene_set="):
         read(under(heading, math.exp))
     assert has(read(under(heading, math.exp), heading))
 
@@ -233,13 +233,13 @@ def test_a_headless_table_keeps_its_first_row(read, cell):
 )
 def test_several_models_are_asked_about_and_can_be_chosen(read, text, name):
     for wrong in (None, "another"):
-        with pytest.raises(InputError, match="--gene-set"):
+        with pytest.raises(InputError, match="gene_set="):
             read(text, wrong)
     assert has(read(text, name))
 
 
 def test_a_name_that_chooses_nothing_is_refused(read):
-    with pytest.raises(InputError, match="Check --gene-set"):
+    with pytest.raises(InputError, match="Check gene_set="):
         read("gene,coef\n" + BODY, "B")
 
 

@@ -119,7 +119,7 @@ def test_code_that_cannot_go_to_other_processes_gets_advice(tmp_path):
             print(len(cohort), file=log)
             return covariance_recipe(cohort)
 
-        with pytest.raises(sa.InputError, match="--jobs 1"):
+        with pytest.raises(sa.InputError, match="jobs=1"):
             sa.audit(simulated(), build, effort="quick", jobs=2)
 
 

@@ -94,7 +94,7 @@ def test_a_mark_that_could_be_thousands_is_asked_about(separator, mark, other, t
     days = (CLINICAL.time * 100).round().astype(int)
     grouped = [f"{day:,}".replace(",", mark) for day in days]
     CLINICAL.assign(time=grouped, age=CLINICAL.age.astype(int)).to_csv(paths[1], sep=separator)
-    with pytest.raises(sa.InputError, match="--decimal"):
+    with pytest.raises(sa.InputError, match="decimal="):
         read(*paths)
     EXPRESSION.to_csv(paths[0], sep=separator, decimal=other)
     assert read(*paths, decimal=other).time.tolist() == days.tolist()

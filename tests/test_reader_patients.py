@@ -37,7 +37,7 @@ def test_two_time_columns_are_combined_and_one_of_them_alone_is_refused(tmp_path
     outcome = {"time": "days_to_death", "event": "vital_status"}
     cohort = read(tmp_path, two_columns(), **outcome, censored_time="days_to_last_follow_up")
     assert cohort.time.tolist() == DAYS.tolist()
-    with pytest.raises(sa.InputError, match="--censored-time"):
+    with pytest.raises(sa.InputError, match="censored_time="):
         read(tmp_path, two_columns(), **outcome)
 
 
@@ -68,14 +68,14 @@ def test_dates_in_any_one_spelling(tmp_path, form):
 @pytest.mark.parametrize(("order", "days"), [("day-first", 2), ("month-first", 61)])
 def test_a_date_that_could_be_two_is_asked_about(tmp_path, order, days):
     clinical = CLINICAL.assign(start="03/04/2010", time="05/04/2010")
-    with pytest.raises(sa.InputError, match="--dates day-first"):
+    with pytest.raises(sa.InputError, match="dates='day-first'"):
         read(tmp_path, clinical, start="start")
     assert set(read(tmp_path, clinical, start="start", dates=order).time) == {days}
 
 
 def test_dates_without_a_start_or_in_mixed_orders_are_refused(tmp_path):
     clinical = CLINICAL.assign(start="13/04/2010", time="04/23/2011")
-    with pytest.raises(sa.InputError, match="--start"):
+    with pytest.raises(sa.InputError, match="start="):
         read(tmp_path, clinical)
     with pytest.raises(sa.InputError, match="same form"):
         read(tmp_path, clinical, start="start")

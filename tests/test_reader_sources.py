@@ -76,7 +76,7 @@ def test_a_table_is_chosen_by_name_and_never_guessed(tmp_path):
     (book,) = formats.workbook(tmp_path)
     with pd.ExcelWriter(book, mode="a") as more:
         (2 * EXPRESSION).to_excel(more, sheet_name="Again")
-    with pytest.raises(sa.InputError, match="--table"):
+    with pytest.raises(sa.InputError, match="table="):
         read(book)
     np.testing.assert_array_equal(read(book, table="again").patients.expression, doubled)
 
@@ -115,7 +115,7 @@ def test_other_clinical_columns_of_one_table_are_not_genes(tmp_path):
     assert (len(cohort.genes), cohort.genes[0]) == (30, "OS9")
     assert read(tmp_path / "a.csv", first_gene="G5", last_gene="G7").genes == ("G5", "G6", "G7")
     CLINICAL.join(EXPRESSION.rename(columns={"G15": "risk"})).to_csv(tmp_path / "a.csv")
-    with pytest.raises(sa.InputError, match="--first-gene"):
+    with pytest.raises(sa.InputError, match="first_gene="):
         read(tmp_path / "a.csv")
 
 

@@ -109,13 +109,13 @@ def test_missing_genes_are_weighed_and_too_many_refused(audited):
         [size.idxmin()],
         pytest.approx(size.min()),
     )
-    with pytest.raises(sa.InputError, match="--max-missing"):
+    with pytest.raises(sa.InputError, match="max_missing="):
         validate(audited, NEW[0].assign(**{size.idxmax(): np.nan}))
 
 
 def test_a_shift_is_reported_another_scale_refused_and_standardising_undoes_both(audited):
     assert "batch" in validate(audited, NEW[0] + 2)["cohorts"][0]["cautions"][-1]
-    with pytest.raises(sa.InputError, match="--standardise"):
+    with pytest.raises(sa.InputError, match="standardise="):
         validate(audited, NEW[0] * 50 + 300)
     plain, scaled = (
         validate(audited, x, standardise=True)["cohorts"][0] for x in (NEW[0], NEW[0] * 50 + 300)

@@ -85,11 +85,11 @@ def test_a_kill_at_any_step_shows_no_false_result_and_the_repeat_finishes(tmp_pa
 
 def test_a_result_whose_checkpoint_is_left_is_finished_by_the_same_result_alone(tmp_path):
     save(tmp_path, overwrite=False)
-    with pytest.raises(sa.InputError, match="--overwrite"):
+    with pytest.raises(sa.InputError, match="overwrite="):
         save(tmp_path, overwrite=False)
     (tmp_path / CHECKPOINT).mkdir()
     save(tmp_path, overwrite=False)
-    with pytest.raises(sa.InputError, match="--overwrite"):
+    with pytest.raises(sa.InputError, match="overwrite="):
         write_whole(tmp_path, OLD, overwrite=False)
     assert visible(tmp_path) == NEW
 

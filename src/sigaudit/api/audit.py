@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from sigaudit.api.frozen import as_frozen
-from sigaudit.api.keywords import takes
 from sigaudit.api.plans import analysed, make_plan
 from sigaudit.api.record import audit_record
 from sigaudit.api.result import AuditResult
@@ -28,6 +27,7 @@ from sigaudit.audits.whole_profile import global_tests
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError, mention
 from sigaudit.options.audit import AuditOptions
+from sigaudit.options.keywords import takes
 from sigaudit.options.run import RunOptions
 from sigaudit.readers.gene_sets import GeneSet
 from sigaudit.recipes import Recipe, ScreenLasso, as_recipe

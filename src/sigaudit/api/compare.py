@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from sigaudit.api.keywords import takes
 from sigaudit.api.plans import analysed, make_plan
 from sigaudit.api.record import comparison_record
 from sigaudit.api.result import Comparison
@@ -17,6 +16,7 @@ from sigaudit.audits.performance import Performance
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
 from sigaudit.options.audit import EffortOptions
+from sigaudit.options.keywords import takes
 from sigaudit.options.run import RunOptions
 from sigaudit.recipes import as_recipe
 from sigaudit.recipes.own_python import OwnRecipe

@@ -12,15 +12,36 @@ from sigaudit.audits.plan import Summary
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.cohort.status import event_meanings
 from sigaudit.messages import InputError
+from sigaudit.options.cohort import CohortOptions, GeneFileOptions
+from sigaudit.options.keywords import takes
 from sigaudit.readers.files import Reading, read
 from sigaudit.readers.guesses import likely_outcomes
 from sigaudit.stats.curves import survival_curve
 
 
+@takes(CohortOptions, GeneFileOptions)
 def inspect(expression: object, clinical: object = None, **options: Any) -> Result:
     """Read the files as `read_cohort` does, and say what came of it and what to run next.
 
     Without `time` and `event`, it lists the columns that look like them.
+
+    Parameters
+    ----------
+    expression
+        A file, a folder or an AnnData object. It may hold the clinical table too.
+    clinical
+        A file with a row for each patient.
+
+    Returns
+    -------
+    Result
+        Print it to see what was read, and the command for an audit.
+
+    Examples
+    --------
+    >>> sa.simulate(40, genes=30).save("data")
+    >>> sa.inspect("data/expression.csv", "data/clinical.csv").to_dict()["cohort"]["genes"]
+    30
     """
     reading = read(expression, clinical, **options)
     found: Summary = {

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from sigaudit.api.frozen import as_frozen
-from sigaudit.api.keywords import takes
 from sigaudit.api.record import log_summary, record
 from sigaudit.api.result import Prediction
 from sigaudit.audits.formula import formulas_of
@@ -21,6 +20,7 @@ from sigaudit.cohort.patients import Patients
 from sigaudit.cohort.provenance import Note
 from sigaudit.kernels.arrays import Floats
 from sigaudit.messages import InputError, mention
+from sigaudit.options.keywords import takes
 from sigaudit.options.validation import PredictionOptions
 from sigaudit.readers.gene_sets import GeneSet
 from sigaudit.recipes.signature import Signature, as_patients

@@ -4,7 +4,6 @@ from typing import Any
 
 import pandas as pd
 
-from sigaudit.api.keywords import takes
 from sigaudit.api.plans import analysed
 from sigaudit.api.record import cohort_summary, record
 from sigaudit.api.result import ScreenResult
@@ -13,6 +12,7 @@ from sigaudit.audits.gene_effects import gene_effects
 from sigaudit.audits.screen import screen_genes
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
+from sigaudit.options.keywords import takes
 from sigaudit.options.run import RunOptions
 from sigaudit.options.screen import GeneTestOptions, ScreenOptions
 

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sigaudit.api.keywords import takes
 from sigaudit.api.record import record
 from sigaudit.api.result import Result
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.patients import Patients
+from sigaudit.options.keywords import takes
 from sigaudit.options.population import PopulationOptions
 from sigaudit.options.studies import SimulationOptions
 from sigaudit.recipes.signature import as_patients

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from sigaudit.api.keywords import takes
 from sigaudit.api.plans import analysed
 from sigaudit.api.record import cohort_summary, record
 from sigaudit.api.result import Result
@@ -16,6 +15,7 @@ from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError, mention
 from sigaudit.options.audit import EffortOptions
 from sigaudit.options.base import EffortName, Size
+from sigaudit.options.keywords import takes
 from sigaudit.options.population import PopulationOptions
 from sigaudit.options.run import RunOptions
 from sigaudit.options.studies import DesignOptions

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from sigaudit.api.frozen import as_frozen
-from sigaudit.api.keywords import takes
 from sigaudit.api.plans import analysed
 from sigaudit.api.record import cohort_summary, record
 from sigaudit.api.result import Result
@@ -18,6 +17,7 @@ from sigaudit.audits.validation import verdicts
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.provenance import Note
 from sigaudit.messages import InputError, counted, mention
+from sigaudit.options.keywords import takes
 from sigaudit.options.run import RunOptions
 from sigaudit.options.validation import ValidationOptions
 from sigaudit.readers.gene_sets import as_gene_set

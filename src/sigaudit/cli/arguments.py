@@ -48,10 +48,10 @@ def _annotation(field: FieldInfo, *, with_defaults: bool) -> Any:
         kind = str
     if with_defaults:
         text += help_of(field).removeprefix(field.description or "")
-    section = next((mark for mark in field.metadata if isinstance(mark, Section)), None)
+    section = next((mark for mark in field.metadata if isinstance(mark, Section)), Section.ANALYSIS)
     parameter = Parameter(
         help=text,
-        group=() if section is None else GROUPS[section],
+        group=GROUPS[section],
         show_default=False,
         allow_leading_hyphen=Form.SIGNED in field.metadata,
     )

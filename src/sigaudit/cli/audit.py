@@ -12,17 +12,17 @@ from sigaudit.messages import InputError
 from sigaudit.options.audit import AuditOptions
 from sigaudit.options.base import Section
 
-_IN_THE_AUDIT = Parameter(group=GROUPS[Section.AUDIT], show_default=False)
+_IN_THE_ANALYSIS = Parameter(group=GROUPS[Section.ANALYSIS], show_default=False)
 
 
 @from_options(AuditOptions)
 class AuditArguments:
-    recipe: Annotated[tuple[str, ...], _IN_THE_AUDIT] = ()
+    recipe: Annotated[tuple[str, ...], _IN_THE_ANALYSIS] = ()
     """How the signature is built: screen-lasso (the default), top-genes, tgd, lasso, ridge,
     coxboost, superpc, supergenes, pls or best-of. Or your own code: script.R, file.py:name, or
     "command:program arguments". If repeated, the best of them.
     """
-    set: Annotated[tuple[str, ...], _IN_THE_AUDIT] = ()
+    set: Annotated[tuple[str, ...], _IN_THE_ANALYSIS] = ()
     "A recipe setting as KEY=VALUE, such as k=50. May be repeated."
 
 

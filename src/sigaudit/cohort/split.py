@@ -35,6 +35,7 @@ def flag_test_patients(
         raise InputError(
             f"The split {column!r} holds {examples(sorted(set(map(str, cells))))}. It needs both "
             f"'train' and 'test', or {mention('test_value')} to say which value marks the test "
-            "patients."
+            "patients.",
+            choices=sorted(set(map(str, cells))),
         )
     return np.array([key in test for key in keys], np.bool_)

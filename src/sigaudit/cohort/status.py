@@ -47,7 +47,8 @@ def event_meanings(
     if not (numbers <= {0, 1} or (numbers <= {1, 2} and None not in codes.values())):
         raise InputError(
             f"The status column {column!r} holds {examples(distinct)}, which is neither 0/1 nor "
-            f"1/2. {_REMEDY}"
+            f"1/2. {_REMEDY}",
+            choices=distinct,
         )
     event_code = 2 if 2 in numbers else 1
     meanings, unknown = {}, []
@@ -61,12 +62,14 @@ def event_meanings(
     if unknown:
         raise InputError(
             f"The status column {column!r} has values whose meaning is not clear: "
-            f"{examples(unknown, 10)}. {_REMEDY}"
+            f"{examples(unknown, 10)}. {_REMEDY}",
+            choices=distinct,
         )
     if None in words.values() and names_the_opposite(column):
         raise InputError(
             f"In a column named {column!r}, either of {examples(distinct)} could mean the event. "
-            + _REMEDY
+            + _REMEDY,
+            choices=distinct,
         )
     return meanings
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self, TypeAlias
 
 from pydantic import Field, field_validator, model_validator
 
-from sigaudit.options.base import EffortName, Form, Names, Options, Positive, Section, Seed, option
+from sigaudit.options.base import EffortName, Form, Names, Options, Positive, Seed, option
 from sigaudit.storage import Listed
 
 QUESTION_NAMES = ("optimism", "signal", "added_value", "fragility")
@@ -13,7 +13,7 @@ _Values: TypeAlias = Annotated[tuple[bool | int | float | str, ...], Listed, Fie
 
 
 class _Questions(Options):
-    questions: Annotated[Names, Section.AUDIT] = option(QUESTION_NAMES, "The questions to ask.")
+    questions: Names = option(QUESTION_NAMES, "The questions to ask.")
 
     @field_validator("questions")
     @classmethod
@@ -31,26 +31,26 @@ class EffortOptions(Options):
 
 
 class AuditOptions(EffortOptions, _Questions):
-    useful_c: Annotated[float, Field(gt=0.5, lt=1), Section.AUDIT] = option(
+    useful_c: Annotated[float, Field(gt=0.5, lt=1)] = option(
         USEFUL_C,
         "The lowest C that would matter in practice. It divides 'fails' from 'inconclusive'.",
     )
-    useful_gain: Annotated[float, Field(gt=0, lt=0.5), Section.AUDIT] = option(
+    useful_gain: Annotated[float, Field(gt=0, lt=0.5)] = option(
         USEFUL_GAIN, "The smallest gain in C that would matter in practice."
     )
-    at: Annotated[Positive | None, Section.AUDIT] = option(
+    at: Positive | None = option(
         None,
         "The time for AUC, Brier score and calibration. By default, a round one after most events.",
     )
-    signature: Annotated[Any, Section.AUDIT, Form.FILE] = option(
+    signature: Annotated[Any, Form.FILE] = option(
         None,
         "A signature that you built on this cohort, in any form that validate takes, to set "
         "beside the recipe's honest performance.",
     )
-    gene_set: Annotated[str | None, Section.AUDIT] = option(
+    gene_set: str | None = option(
         None, "Which set, model or column of that signature, if it has several.", stored=False
     )
-    grid: Annotated[dict[str, _Values], Section.AUDIT, Form.REPEATED] = option(
+    grid: Annotated[dict[str, _Values], Form.REPEATED] = option(
         {},
         "Values of the recipe's settings for fragility to try, such as k=10,20,50. Every "
         "combination is tried. By default, the recipe's neighbouring settings.",

@@ -14,7 +14,7 @@ class Section(Enum):
     """The heading that a front end shows an option under, in the order that it shows them."""
 
     COHORT = "The cohort"
-    AUDIT = "The audit"
+    ANALYSIS = "The analysis"  # for every option that names no section
     TRANSFER = "Carrying the signature over"
     RUN = "The run"
     AMBIGUITY = "When a file could mean two things"
@@ -102,6 +102,6 @@ def help_of(field: FieldInfo) -> str:
     default, text = field.default, field.description or ""
     if isinstance(default, tuple):
         default = ",".join(map(str, default)) or None
-    if default is None or isinstance(default, bool | dict):
+    if field.is_required() or default is None or isinstance(default, bool | dict):
         return text
     return f"{text} By default, {default}."

@@ -55,7 +55,8 @@ def days_of(columns: Mapping[str, Sequence[str | None]], order: str | None) -> l
         raise InputError(
             f"In {cells[doubtful[0]]!r}, {doubtful[0]!r} could be more than one date. Say which "
             f"with {mention('dates', 'day-first')} or {mention('dates', 'month-first')}, or write "
-            "dates as 2010-04-03."
+            "dates as 2010-04-03.",
+            choices=("day-first", "month-first"),
         )
     return [
         np.array([math.nan if cell is None else whole[0][cell] for cell in column], np.float64)

@@ -18,7 +18,8 @@ from sigaudit.cohort.split import flag_test_patients
 from sigaudit.interrupts import never_swallowed
 from sigaudit.kernels.arrays import Flags, Floats, Ints
 from sigaudit.messages import InputError, examples, fold_text
-from sigaudit.options.cohort import CohortOptions
+from sigaudit.options.cohort import CohortOptions, GeneFileOptions
+from sigaudit.options.keywords import takes
 from sigaudit.readers.clinical import read_clinical
 from sigaudit.readers.clinical_names import refuse_endpoints
 from sigaudit.readers.delimited import as_table
@@ -57,6 +58,7 @@ class Reading:
         return cohort.with_provenance(self.log, self.source).complete_cases()
 
 
+@takes(CohortOptions, GeneFileOptions)
 def read_cohort(
     expression: object,
     clinical: object = None,
@@ -70,9 +72,23 @@ def read_cohort(
 ) -> Cohort:
     """Read expression and a clinical table, in any format of docs/inputs.md, and join them by id.
 
-    `clinical` is not needed where the first holds both. `time`, `event`, `covariates` and `split`
-    name clinical columns. `genes` is a file that lists the genes to search. The other options
-    settle what a file leaves ambiguous. `cohort.log` says what was read, recoded and left out.
+    Parameters
+    ----------
+    expression
+        A file, a folder or an AnnData object. It may hold the clinical table too.
+    clinical
+        A file with a row for each patient.
+
+    Returns
+    -------
+    Cohort
+        Its `log` says what was read, recoded and left out.
+
+    Examples
+    --------
+    >>> sa.simulate(40, genes=30).save("data")
+    >>> len(sa.read_cohort("data/expression.csv", "data/clinical.csv", time="time", event="event"))
+    40
     """
     if not time or not event:
         raise InputError("Name the outcome's clinical columns, as time and event.")
@@ -80,8 +96,28 @@ def read_cohort(
     return read(expression, clinical, genes=genes, **named, **options).cohort()
 
 
+@takes(CohortOptions, GeneFileOptions)
 def read_patients(expression: object, clinical: object = None, **options: Any) -> Patients:
-    """As `read_cohort`, but with no outcome."""
+    """As `read_cohort`, but with no outcome.
+
+    Parameters
+    ----------
+    expression
+        A file, a folder or an AnnData object. It may hold the clinical table too.
+    clinical
+        A file with a row for each patient.
+
+    Returns
+    -------
+    Patients
+        Ready for a signature's `score` or `survival`.
+
+    Examples
+    --------
+    >>> sa.simulate(40, genes=30).save("data")
+    >>> len(sa.read_patients("data/expression.csv", genes_in="rows").genes)
+    30
+    """
     return read(expression, clinical, **options).patients
 
 

@@ -89,7 +89,8 @@ def _refuse_rival(
             raise InputError(
                 f"Both the rows and the columns of {expression.file!r} match the clinical ids. Say "
                 f"where the genes are with {mention('genes_in', 'rows')} or "
-                f"{mention('genes_in', 'columns')}."
+                f"{mention('genes_in', 'columns')}.",
+                choices=("rows", "columns"),
             )
     elif (
         rival.axis is best.axis
@@ -98,9 +99,11 @@ def _refuse_rival(
     ):
         own, other = (map(id_key, clinical.column(link.id_column)) for link in (best, rival))
         if list(own) != list(other) and not best.axis.ids[-1].casefold().startswith("tcga"):
-            names = examples(clinical.names[link.id_column] for link in (best, rival))
+            names = [clinical.names[link.id_column] for link in (best, rival)]
             raise InputError(
-                f"Either of {names} could hold the patient ids. Choose with {mention('id')}."
+                f"Either of {examples(names)} could hold the patient ids. Choose with "
+                f"{mention('id')}.",
+                choices=names,
             )
 
 

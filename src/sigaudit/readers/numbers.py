@@ -57,7 +57,8 @@ def number_style(cells: Iterable[str], delimiter: str, given: str | None, file: 
     if doubtful:
         raise InputError(
             f"In {file!r}, {doubtful[0]!r} could be {point.plain(doubtful[0])} or "
-            f"{comma.plain(doubtful[0])}. Give the decimal mark with {mention('decimal')}."
+            f"{comma.plain(doubtful[0])}. Give the decimal mark with {mention('decimal')}.",
+            choices=(".", ","),
         )
     return usual
 

@@ -87,9 +87,11 @@ class Contents:
         )
 
     def _undecided(self, parts: list[Part], role: str, option: str) -> InputError:
-        names = examples((part.name for part in parts), 12)
+        names = [part.name for part in parts]
         return InputError(
-            f"In {self.name!r}, any of {names} could be {role}. Choose with {option}."
+            f"In {self.name!r}, any of {examples(names, 12)} could be {role}. Choose with "
+            f"{option}.",
+            choices=names,
         )
 
 

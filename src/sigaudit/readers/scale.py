@@ -1,6 +1,6 @@
 """Put expression on the log scale, once. Each patient is transformed without the others."""
 
-from typing import TypeAlias
+from typing import TypeAlias, get_args
 
 import numpy as np
 
@@ -62,7 +62,8 @@ def _likely_transform(matrix: Floats, low: float, high: float) -> Transform:
     raise InputError(
         f"Expression runs from {low:.4g} to {high:.4g}, and could be logged or not. Say which with "
         f"{mention('transform')}: none (use it as it is), log2 (intensities or TPM) or log2-cpm "
-        "(counts)."
+        "(counts).",
+        choices=get_args(Transform),
     )
 
 

@@ -1,6 +1,7 @@
 """A published gene list, or table of weights, as a score."""
 
 from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from sigaudit.cohort.coding import ClinicalCoding
 from sigaudit.cohort.patients import Expression, Patients
 from sigaudit.kernels.arrays import Floats
 from sigaudit.messages import InputError, counted, examples, mention
+from sigaudit.options.cohort import Transform
 from sigaudit.readers.gene_sets import GeneSet
 from sigaudit.recipes.baseline import Baselines
 from sigaudit.recipes.publishing import round_cutpoint
@@ -24,7 +26,8 @@ def refuse_guessed_scale(genes: GeneSet, table: Expression) -> None:
             "The expression is not logged, and the signature does not say whether its weights were "
             "fitted on logarithms. See how its paper prepared the data, and say so with "
             f"{mention('transform')}: none (the values as they are), log2 (log2(x + 1)) or "
-            "log2-cpm (for counts, log2 of counts per million + 1)."
+            "log2-cpm (for counts, log2 of counts per million + 1).",
+            choices=get_args(Transform),
         )
 
 

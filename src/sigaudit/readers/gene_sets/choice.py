@@ -40,8 +40,9 @@ class Choice:
             return InputError(f"{text}Keep only the one you want. {otherwise}".strip())
         text += f"Choose one with {mention('gene_set')}, or keep only the one you want."
         if self._name and not self._unused:
-            text += f" To choose twice, write {mention('gene_set', self._name + _SEPARATOR + options[0])}."
-        return InputError(f"{text} {otherwise}".strip())
+            options = [self._name + _SEPARATOR + option for option in options]
+            text += f" To choose twice, write {mention('gene_set', options[0])}."
+        return InputError(f"{text} {otherwise}".strip(), choices=options)
 
     def refuse_unused(self) -> None:
         """To ignore a name would give the user another signature than the one they asked for."""
