@@ -9,9 +9,11 @@ from pydantic import Field, InstanceOf, field_serializer, field_validator
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Floats
+from sigaudit.recipes.parsing import recipe_from
 from sigaudit.recipes.recipe import Folds, Recipe
 from sigaudit.recipes.screen_lasso import ScreenLasso
 from sigaudit.recipes.signature import Model, Signature, as_patients, risk_of
+from sigaudit.recipes.single_recipes import SINGLE_RECIPES
 from sigaudit.recipes.top_genes import TopGenes
 from sigaudit.recipes.training import Training
 from sigaudit.sampling.folds import hold_out
@@ -45,13 +47,12 @@ class BestOf(Recipe):
     @field_validator("recipes", mode="before")
     @classmethod
     def _as_recipes(cls, recipes: Any) -> list[Recipe]:
-        from sigaudit.recipes.table import as_recipe  # That table lists this recipe too.
-
         if isinstance(recipes, str):
             recipes = recipes.split(",")
         if not isinstance(recipes, list | tuple):
             raise ValueError("give a list of recipes")
-        return [as_recipe(recipe) for recipe in recipes]
+        known = {**SINGLE_RECIPES, BestOf.name: BestOf}  # A contender may be a contest itself.
+        return [recipe_from(recipe, known) for recipe in recipes]
 
     @field_serializer("recipes")
     def _their_settings(self, recipes: tuple[Recipe, ...]) -> list[dict[str, Any]]:

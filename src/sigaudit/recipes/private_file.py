@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Literal
 
-from sigaudit.recipes.signature import Signature
+from sigaudit.recipes.signature_parts import SignatureParts
 from sigaudit.recipes.training_patients import TrainingPatients
 from sigaudit.storage import SIGNATURE_FORMAT, Settings, read_json, validated
 
@@ -23,7 +23,7 @@ def private_path(signature_path: Path) -> Path:
     return signature_path.with_name(f"{signature_path.stem}.private.json")
 
 
-def private_json(model: Signature) -> str | None:
+def private_json(model: SignatureParts) -> str | None:
     if model.training_patients is None:
         return None
     stored = _PrivateFile(
@@ -35,7 +35,7 @@ def private_json(model: Signature) -> str | None:
     return stored.model_dump_json(indent=1) + "\n"
 
 
-def load_private(signature_path: Path, model: Signature) -> TrainingPatients | None:
+def load_private(signature_path: Path, model: SignatureParts) -> TrainingPatients | None:
     """None if there is no such file, it is someone else's to read, or it is another model's."""
     path = private_path(signature_path)
     if not (path.is_file() and os.access(path, os.R_OK)):
@@ -44,6 +44,6 @@ def load_private(signature_path: Path, model: Signature) -> TrainingPatients | N
     return stored.training_patients if stored.signature == _digest(model) else None
 
 
-def _digest(model: Signature) -> str:
-    weights = model.weights.tolist(), model.clinical_block.weights.tolist()
+def _digest(model: SignatureParts) -> str:
+    weights = model.gene_block.weights.tolist(), model.clinical_block.weights.tolist()
     return hashlib.sha256(repr((model.genes, weights)).encode()).hexdigest()

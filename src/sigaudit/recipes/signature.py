@@ -1,7 +1,7 @@
 """What a recipe returns: any frozen model, or the linear one that can be saved."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol, Self
 
@@ -9,22 +9,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from sigaudit.cohort.coding import ClinicalCoding
 from sigaudit.cohort.cohort import Cohort
-from sigaudit.cohort.groups import GroupMeans, Groups
+from sigaudit.cohort.groups import Groups
 from sigaudit.cohort.patients import Patients
-from sigaudit.cohort.provenance import Preparation
-from sigaudit.cohort.values import finite_vector, frozen
+from sigaudit.cohort.values import finite_vector
 from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.kernels.columns import gather
 from sigaudit.messages import InputError, RebuildError
 from sigaudit.recipes.baseline import Baselines, survival_from
-from sigaudit.recipes.candidates import Candidates
-from sigaudit.recipes.origin import Origin
-from sigaudit.recipes.training_patients import TrainingPatients
-from sigaudit.stats.cox import weighted_sum
+from sigaudit.recipes.signature_parts import Block, SignatureParts
+from sigaudit.recipes.signature_writing import role_of, save_models
 
-_CELLS_AT_ONCE = 1 << 17
+__all__ = ["Block", "Model", "Signature", "as_patients", "risk_of"]
 
 
 class Model(Protocol):
@@ -33,34 +29,8 @@ class Model(Protocol):
         ...
 
 
-@dataclass(frozen=True, eq=False)
-class Block:
-    """Columns of a linear model: the score is the sum of weight × (value - centre).
-
-    Where a column is `unbounded` the data put no limit on its weight. The weight kept still ranks
-    patients as the limit would, but is no hazard ratio.
-    """
-
-    weights: Floats
-    centres: Floats
-    sd: Floats
-    unbounded: Flags
-
-    def __post_init__(self) -> None:
-        for array in vars(self).values():
-            frozen(array)
-
-    def score(self, values: Floats) -> Floats:
-        step = max(_CELLS_AT_ONCE // max(values.shape[1], 1), 1)
-        if len(values) > step:  # A model of all genes would otherwise copy the matrix twice.
-            return np.concatenate(
-                [self.score(values[k : k + step]) for k in range(0, len(values), step)]
-            )
-        return weighted_sum(values - self.centres, self.weights)
-
-
 @dataclass(frozen=True, eq=False, repr=False)
-class Signature:
+class Signature(SignatureParts):
     """A frozen linear risk score. It may have no genes, and it may have no covariates.
 
     Chances come from `baselines`, and from the score times `shrinkage`. That factor is measured by
@@ -71,23 +41,6 @@ class Signature:
     also give each gene an `importance`, or keep the `candidates` that they tried, which are not
     saved. `training_patients` is saved in a private file of its own.
     """
-
-    genes: tuple[str, ...]
-    fill: Floats
-    gene_block: Block
-    coding: ClinicalCoding
-    clinical_block: Block
-    baselines: Baselines
-    cutpoint: float
-    preparation: Preparation
-    details: dict[str, int | float | str] = field(default_factory=dict)
-    importance: Floats | None = None
-    candidates: Candidates | None = None
-    shrinkage: float | None = None
-    group_means: GroupMeans | None = None
-    gene_offset: float = 0.0  # see `in_group`
-    origin: Origin | None = None
-    training_patients: TrainingPatients | None = None
 
     def __repr__(self) -> str:
         covariates = [term.name for term in self.coding.terms]
@@ -209,9 +162,7 @@ class Signature:
 
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
         """Write a `signature.json` that holds this one model, and its private file beside it."""
-        from sigaudit.recipes.signature_file import Signatures
-
-        Signatures.of(self).save(path, overwrite=overwrite)
+        save_models({role_of(self): self}, self, Path(path), overwrite=overwrite)
 
 
 def as_patients(patients: Patients | Cohort | pd.DataFrame) -> Patients:
