@@ -243,6 +243,6 @@ def test_a_grid_search_tunes_a_recipe_and_leaves_the_original_alone():
     assert search.best_params_ == {"k": 3}
     assert len(search.best_estimator_.model_.genes) == 3
     assert recipe == TopGenes(k=20)
-    with pytest.raises(sa.InputError, match="299 columns"):
+    with pytest.raises(sa.InputError, match="299 features"):
         search.predict(expression.to_numpy()[:, 1:])
-    assert clone(recipe).set_params(p=0.01) == TopGenes(p=0.01)
+    assert clone(recipe).set_params(p=0.01).recipe == TopGenes(p=0.01)

@@ -7,6 +7,7 @@ from sigaudit.recipes.own_command import Command
 from sigaudit.recipes.pls import PLS
 from sigaudit.recipes.recipe import Recipe
 from sigaudit.recipes.ridge import Ridge
+from sigaudit.recipes.scikit_learn import RecipeEstimator
 from sigaudit.recipes.screen_lasso import ScreenLasso
 from sigaudit.recipes.supergenes import Supergenes
 from sigaudit.recipes.superpc import SuperPC
@@ -23,6 +24,7 @@ __all__ = [
     "CoxBoost",
     "Lasso",
     "Recipe",
+    "RecipeEstimator",
     "Ridge",
     "ScreenLasso",
     "SuperPC",

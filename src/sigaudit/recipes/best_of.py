@@ -11,10 +11,8 @@ from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Floats
 from sigaudit.recipes.parsing import recipe_from
 from sigaudit.recipes.recipe import Folds, Recipe
-from sigaudit.recipes.screen_lasso import ScreenLasso
 from sigaudit.recipes.signature import Model, Signature, as_patients, risk_of
 from sigaudit.recipes.single_recipes import SINGLE_RECIPES
-from sigaudit.recipes.top_genes import TopGenes
 from sigaudit.recipes.training import Training
 from sigaudit.sampling.folds import hold_out
 from sigaudit.stats.concordance import harrell_c, pooled_c
@@ -32,16 +30,29 @@ class Won:
 
 
 class BestOf(Recipe):
-    """The recipe with the best C on the training patients: cross-validated, or `by` "apparent".
+    """Try several recipes, and keep the one with the best C on the training patients.
 
-    `recipes` holds recipes or their names, such as "top-genes:k=50".
+    Audit this if you tried several recipes and reported one.
+
+    Examples
+    --------
+    >>> cohort = sa.simulate(80, genes=30).cohort
+    >>> recipe = sa.recipes.BestOf(recipes=["top-genes:k=1", "top-genes:k=10"], by="apparent")
+    >>> recipe.fit(cohort).details["winner"]
+    'top-genes:k=10'
     """
 
     name: ClassVar[str] = "best-of"
     recipes: tuple[InstanceOf[Recipe], ...] = Field(
-        default_factory=lambda: (ScreenLasso(), TopGenes()), min_length=2
+        default=("screen-lasso", "top-genes"),
+        validate_default=True,
+        min_length=2,
+        description="The contenders: two or more recipes, or names such as 'top-genes:k=50'.",
     )
-    by: Literal["cross-validation", "apparent"] = "cross-validation"
+    by: Literal["cross-validation", "apparent"] = Field(
+        default="cross-validation",
+        description="Whether they are judged by their cross-validated C or by their apparent C.",
+    )
     folds: Folds = 5
 
     @field_validator("recipes", mode="before")
@@ -51,7 +62,8 @@ class BestOf(Recipe):
             recipes = recipes.split(",")
         if not isinstance(recipes, list | tuple):
             raise ValueError("give a list of recipes")
-        known = {**SINGLE_RECIPES, BestOf.name: BestOf}  # A contender may be a contest itself.
+        # A contender may be a contest itself.
+        known: dict[str, type[Recipe]] = {**SINGLE_RECIPES, BestOf.name: BestOf}
         return [recipe_from(recipe, known) for recipe in recipes]
 
     @field_serializer("recipes")

@@ -3,12 +3,13 @@
 from typing import ClassVar
 
 import numpy as np
+from pydantic import Field
 
 from sigaudit.kernels import tolerances
 from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.kernels.information import information_factor, information_steps
-from sigaudit.recipes.recipe import Count, Nearby, Positive
-from sigaudit.recipes.stagewise import StagewiseRecipe
+from sigaudit.recipes.recipe import Nearby, Positive
+from sigaudit.recipes.stagewise import StagewiseRecipe, StepLimit
 from sigaudit.recipes.training import NO_GENES
 from sigaudit.stats.lockstep import FoldedGenes, Stage
 
@@ -16,14 +17,26 @@ PENALTY_PER_EVENT = 9
 
 
 class CoxBoost(StagewiseRecipe):
-    """Each step moves the gene with the best penalised score test by a penalised Newton step.
+    """Likelihood-based boosting, with the covariates fitted in full after each step.
 
-    `penalty` is as in R's CoxBoost. Its default, 9 × events, goes a tenth of the way each step.
+    Each step moves the gene with the best penalised score test by a penalised Newton step.
+
+    Examples
+    --------
+    >>> cohort = sa.simulate(80, genes=30).cohort
+    >>> sa.recipes.CoxBoost(steps=1).fit(cohort)
+    Signature(genes=1, covariates=[])
     """
 
     name: ClassVar[str] = "coxboost"
-    penalty: Positive | None = None
-    most_steps: Count = 100
+    penalty: Positive | None = Field(
+        default=None,
+        description=(
+            "The penalty on each step, as in R's CoxBoost. Without it, 9 × events is used, so "
+            "that a step goes about a tenth of the way to the gene's best weight."
+        ),
+    )
+    most_steps: StepLimit = 100
 
     def _step(
         self, genes: FoldedGenes, model: int, stage: Stage, scores: Floats

@@ -13,10 +13,20 @@ from sigaudit.recipes.training import Training
 
 
 class Lasso(PenalisedRecipe):
-    """`alpha` is the lasso's share of the penalty: 1 by default, and 0 for ridge."""
+    """A Cox model of all genes, with the lasso or the elastic net.
+
+    Examples
+    --------
+    >>> cohort = sa.simulate(80, genes=30).cohort
+    >>> len(sa.recipes.Lasso(penalty=0.1).fit(cohort).genes) < 30
+    True
+    """
 
     name: ClassVar[str] = "lasso"
-    alpha: Annotated[float, Field(ge=0, le=1)] = 1.0
+    alpha: Annotated[float, Field(ge=0, le=1)] = Field(
+        default=1.0,
+        description="The lasso's share of the penalty. 1 is the lasso, and 0 is ridge regression.",
+    )
 
     @property
     def matrix_copies(self) -> int:

@@ -61,11 +61,6 @@ def new_seed(rng: np.random.Generator) -> int:
     return int(rng.integers(2**31 - 1))
 
 
-def is_estimator(candidate: object) -> bool:
-    methods = all(hasattr(candidate, name) for name in ("fit", "predict", "get_params"))
-    return methods and not isinstance(candidate, type)
-
-
 def survival_forest() -> Any:
     if find_spec("sksurv") is None:
         raise InputError("The forest needs scikit-survival: install sigaudit's 'forest' extra.")

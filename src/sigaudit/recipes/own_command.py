@@ -36,13 +36,23 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 
 
 class Command(OwnRecipe):
-    """Runs `command` with three more arguments: train.csv, test.csv and the scores file to write.
+    """Your own program, such as an R script, as a recipe.
 
-    `command` is a list of words, and no shell sees it. `timeout` is in seconds for each run.
+    It is run with three more arguments: train.csv, test.csv and the file to write its scores to.
+    docs/own-code.md describes them. The title and the checksum come from the command by default.
+
+    Examples
+    --------
+    >>> sa.recipes.Command(command=["Rscript", "mine.R"], timeout=60).label()
+    'Rscript mine.R'
     """
 
     name: ClassVar[str] = "command"
-    command: tuple[str, ...] = Field(min_length=1, exclude=True)
+    command: tuple[str, ...] = Field(
+        min_length=1,
+        exclude=True,
+        description="The program and its arguments, as separate words. No shell sees them.",
+    )
 
     @model_validator(mode="before")
     @classmethod

@@ -22,9 +22,17 @@ from sigaudit.recipes.training import NO_GENES, Training
 class OwnRecipe(Recipe):
     """Runs the user's code. A study file records its title, and can never start it."""
 
-    title: str = "own code"
-    sha256: str | None = None  # of its file, so that a rerun notices a change
-    timeout: Positive = 600.0  # seconds, for each call of the code or run of the program
+    title: str = Field(
+        default="own code", description="What reports and study files call the code."
+    )
+    sha256: str | None = Field(
+        default=None,
+        description="The checksum of the code's file, by which a rerun notices a change.",
+    )
+    timeout: Positive = Field(
+        default=600.0,
+        description="The seconds allowed for each call of the code, or each run of the program.",
+    )
 
     def label(self) -> str:
         return self.title
@@ -34,13 +42,16 @@ class OwnRecipe(Recipe):
 
 
 class Function(OwnRecipe):
-    """`build(cohort)` returns a model: a function of patients, or anything with `risk(patients)`.
-
-    If `build` has a parameter `seed`, it is given one.
-    """
+    """The user's own function, as a recipe. `as_recipe` makes one."""
 
     name: ClassVar[str] = "function"
-    build: Callable[..., Any] = Field(exclude=True)
+    build: Callable[..., Any] = Field(
+        exclude=True,
+        description=(
+            "Takes the training cohort, and returns a function of patients or an object with "
+            "`risk(patients)`. If it has a parameter `seed`, it is given one."
+        ),
+    )
 
     @property
     def needs_processes(self) -> bool:
@@ -79,13 +90,16 @@ class _Scorer:
 
 
 class Estimator(OwnRecipe):
-    """A copy of `estimator` is fitted to a table of the coded covariates, then the usable genes.
+    """The user's own survival estimator, as a recipe. `as_recipe` makes one.
 
-    Missing expression is filled from the training patients. `y` is scikit-survival's.
+    A copy is fitted to a table of the coded covariates and then the usable genes. Missing
+    expression is filled from the training patients, and `y` is as in scikit-survival.
     """
 
     name: ClassVar[str] = "estimator"
-    estimator: Any = Field(exclude=True)
+    estimator: Any = Field(
+        exclude=True, description="A survival estimator or pipeline in the style of scikit-learn."
+    )
 
     @property
     def needs_processes(self) -> bool:

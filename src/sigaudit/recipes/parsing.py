@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sigaudit.messages import InputError
-from sigaudit.recipes.learners import is_estimator
 from sigaudit.recipes.own_command import Command
 from sigaudit.recipes.own_python import Estimator, Function
 from sigaudit.recipes.recipe import Recipe
+from sigaudit.recipes.scikit_learn import RecipeEstimator, is_estimator
 from sigaudit.recipes.screen_lasso import ScreenLasso
 
 
@@ -15,6 +15,8 @@ def recipe_from(given: Any, known: Mapping[str, type[Recipe]], title: str | None
     """What `as_recipe` does, with the `known` recipes as those that can be named."""
     if isinstance(given, Recipe):
         return given
+    if isinstance(given, RecipeEstimator):
+        return recipe_from(given.recipe, known)
     if isinstance(given, str):
         return recipe_from_text(given, known, {})
     if isinstance(given, Mapping):

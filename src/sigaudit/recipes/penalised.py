@@ -1,6 +1,7 @@
 """The step that the recipes with an elastic-net penalty share."""
 
 import numpy as np
+from pydantic import Field
 
 from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.recipes.recipe import Folds, Positive, SignatureRecipe
@@ -14,11 +15,22 @@ _RIDGE_STEP = 0.1  # in log10 of the penalty
 
 
 class PenalisedRecipe(SignatureRecipe):
-    """`penalty` is on glmnet's scale. Without it, `folds` and `rule` choose one."""
+    """Fits a penalised Cox model, with a penalty that is either given or cross-validated."""
 
-    penalty: Positive | None = None
+    penalty: Positive | None = Field(
+        default=None,
+        description=(
+            "A fixed penalty, on glmnet's scale. Without it, cross-validation chooses one."
+        ),
+    )
     folds: Folds = 10
-    rule: Rule = "min"
+    rule: Rule = Field(
+        default="min",
+        description=(
+            "'min' takes the penalty with the best cross-validated partial likelihood, and '1se' "
+            "the largest within one standard error of that."
+        ),
+    )
 
     def _penalised(
         self, training: Training, genes: Ints, rng: np.random.Generator, alpha: float = 1.0

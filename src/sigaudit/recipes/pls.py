@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
-from pydantic import field_serializer, field_validator
+from pydantic import Field, field_serializer, field_validator
 
 from sigaudit.cohort.outcome import Outcome
 from sigaudit.cohort.patients import Patients
@@ -13,12 +13,12 @@ from sigaudit.kernels.cox import FINITE, UNBOUNDED
 from sigaudit.recipes.learners import (
     Learnt,
     fitted_copy,
-    is_estimator,
     new_seed,
     predicted_risk,
     survival_forest,
 )
 from sigaudit.recipes.recipe import Count, Folds, Nearby, Recipe
+from sigaudit.recipes.scikit_learn import is_estimator
 from sigaudit.recipes.signature import Model, Signature
 from sigaudit.recipes.training import NO_GENES, Training
 from sigaudit.stats.concordance import harrell_c, pooled_c
@@ -29,19 +29,39 @@ from sigaudit.stats.tuning import risk_sets_among
 
 
 class PLS(Recipe):
-    """Up to `components` components of the genes, or of the `k` best, that predict the outcome.
+    """Pre-validated partial least squares components, joined with the covariates.
 
-    The learner sees each training patient's components from the folds without them, so that they
-    do not crowd out the covariates. It is "cox", "forest" or any scikit-learn-style survival
-    estimator. The number of components, which may be 0, goes by the Cox model's AIC, the forest's
-    out-of-bag C, or another estimator's cross-validated C.
+    The learner sees each training patient's components from the folds without that patient, so
+    that the genes do not crowd out the covariates.
+
+    Examples
+    --------
+    >>> cohort = sa.simulate(80, genes=30).cohort
+    >>> sa.recipes.PLS(components=2).fit(cohort).details["components"] <= 2
+    True
     """
 
     name: ClassVar[str] = "pls"
-    components: Count = 3
-    k: Count | None = None
-    learner: Any = "cox"
-    folds: Folds = 10
+    components: Count = Field(
+        default=3, description="The most components. The number used may be 0."
+    )
+    k: Count | None = Field(
+        default=None,
+        description=(
+            "Use only this many genes: those that covary most with the martingale residuals, "
+            "chosen in each fold. Without it, all are used."
+        ),
+    )
+    learner: Any = Field(
+        default="cox",
+        description=(
+            "'cox', 'forest' or, from Python, any survival estimator. They choose the number of "
+            "components by AIC, by out-of-bag C and by cross-validated C, respectively."
+        ),
+    )
+    folds: Folds = Field(
+        default=10, description="The number of pre-validation folds, at most one for each event."
+    )
 
     @field_validator("learner")
     @classmethod

@@ -11,7 +11,14 @@ from sigaudit.recipes.training import Training
 
 
 class Ridge(PenalisedRecipe):
-    """Every usable gene gets a small weight."""
+    """A Cox model with a ridge penalty, in which every usable gene gets a small weight.
+
+    Examples
+    --------
+    >>> cohort = sa.simulate(80, genes=30).cohort
+    >>> sa.recipes.Ridge().fit(cohort)
+    Signature(genes=30, covariates=[])
+    """
 
     name: ClassVar[str] = "ridge"
 

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 import numpy as np
+from pydantic import Field
 
 from sigaudit.kernels.arrays import Ints
 from sigaudit.recipes.penalised import PenalisedRecipe
@@ -14,17 +15,26 @@ from sigaudit.stats.stepwise import backward_aic
 
 
 class ScreenLasso(PenalisedRecipe, ScreeningRecipe):
-    """The `k` best genes (200 by default), or those under a threshold, then the lasso.
+    """The genes with the best score tests, and then the lasso.
 
     As in published work, the screen is not repeated inside the folds that choose the penalty.
-    `refit` fits the lasso's genes again without the penalty; `stepwise` also removes genes, one at
-    a time, while the AIC falls.
+
+    Examples
+    --------
+    >>> cohort = sa.simulate(80, genes=30).cohort
+    >>> sa.recipes.ScreenLasso(k=10).fit(cohort).details["genes_screened_in"]
+    10
     """
 
     name: ClassVar[str] = "screen-lasso"
     default_k: ClassVar[int] = 200
-    stepwise: bool = False
-    refit: bool = False
+    stepwise: bool = Field(
+        default=False,
+        description="Refit the lasso's genes, then drop them one at a time while the AIC falls.",
+    )
+    refit: bool = Field(
+        default=False, description="Fit the lasso's genes again without the penalty."
+    )
 
     def _build(self, training: Training, rng: np.random.Generator) -> Signature:
         lasso = self._penalised(training, self._screen(training), rng)

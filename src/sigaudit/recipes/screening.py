@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from sigaudit.kernels.arrays import Ints
 from sigaudit.recipes.recipe import Count, Probability, SignatureRecipe
@@ -12,16 +12,26 @@ from sigaudit.stats.genes import false_discovery_rates
 
 
 class ScreeningRecipe(SignatureRecipe):
-    """Keeps the `k` best Cox score tests, or those under a `p` or `fdr` threshold.
-
-    With a threshold, `k` is only an upper limit. `adjust` tests each gene given the covariates.
-    """
+    """Keeps the genes with the best Cox score tests, by their number or by a threshold."""
 
     default_k: ClassVar[int]
-    k: Count | None = None
-    p: Probability | None = None
-    fdr: Probability | None = None
-    adjust: bool = False
+    k: Count | None = Field(
+        default=None,
+        description=(
+            "The number of genes that pass the screen. Without it, top-genes keeps 20 and "
+            "screen-lasso 200. With `p` or `fdr` it is only an optional upper limit."
+        ),
+    )
+    p: Probability | None = Field(
+        default=None, description="Keep the genes whose p-value is at most this."
+    )
+    fdr: Probability | None = Field(
+        default=None,
+        description="Keep the genes up to this Benjamini–Hochberg false discovery rate.",
+    )
+    adjust: bool = Field(
+        default=False, description="Test each gene given the covariates, and not alone."
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -30,6 +40,10 @@ class ScreeningRecipe(SignatureRecipe):
         if {"p", "fdr"} <= given:
             raise ValueError("give p or fdr, not both")
         return settings if given else {**settings, "k": cls.default_k}
+
+    def _arguments(self) -> dict[str, Any]:
+        # A `k` that was only the default must not become a limit when a threshold is added.
+        return {**super()._arguments(), "k": self._given.get("k")}
 
     def _screen(self, training: Training) -> Ints:
         z = training.screen(adjusted=self.adjust).z()

@@ -1,26 +1,33 @@
 """What the recipes that grow their coefficients step by step share."""
 
 from abc import abstractmethod
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 import numpy as np
 from pydantic import Field
 
 from sigaudit.kernels.arrays import Floats, Ints
-from sigaudit.recipes.recipe import Count, Folds, SignatureRecipe
+from sigaudit.recipes.recipe import Folds, SignatureRecipe
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.training import Training
 from sigaudit.stats.lockstep import FoldedGenes, Stage, advance
 
+StepLimit: TypeAlias = Annotated[
+    int, Field(ge=1, description="The most steps to take, unless `steps` fixes their number.")
+]
+
 
 class StagewiseRecipe(SignatureRecipe):
-    """Takes `steps` steps or, without that, the best number up to `most_steps`, which may be 0.
+    """Grows weights from zero, and fits the covariates in full around them after every step."""
 
-    The covariates are fitted in full around the genes after every step.
-    """
-
-    steps: Annotated[int, Field(ge=0)] | None = None
-    most_steps: Count
+    steps: Annotated[int, Field(ge=0)] | None = Field(
+        default=None,
+        description=(
+            "A fixed number of steps. Without it, the number with the best cross-validated "
+            "partial likelihood is taken, which may be 0."
+        ),
+    )
+    most_steps: StepLimit
     folds: Folds = 10
 
     @property

@@ -21,21 +21,47 @@ Size = Annotated[int, Field(ge=2)]
 
 
 class Supergenes(SignatureRecipe):
-    """Filter, cluster each sign apart, average each cluster, and fit the best pair of averages.
+    """The best pair of gene clusters, each averaged into one "supergene".
 
-    Genes need a score test beyond ±`z`. A cluster needs from `smallest` to `largest` genes and an
-    internal `correlation`, measured as `cohesion` says. Without `nested`, a cluster inside another
-    is left out. The signature's `candidates` holds every cluster and pair that was tried.
+    Genes that pass a filter are clustered on correlation, those of each sign apart. Every pair of
+    cluster averages is fitted with the covariates. The signature's `candidates` holds the clusters
+    and pairs that were tried.
+
+    Examples
+    --------
+    >>> cohort = sa.simulate(80, genes=30).cohort
+    >>> recipe = sa.recipes.Supergenes(z=0.5, smallest=2, largest=5, correlation=0.0)
+    >>> len(recipe.fit(cohort).candidates.chosen)
+    2
     """
 
     name: ClassVar[str] = "supergenes"
-    z: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 1.5
-    smallest: Size = 25
-    largest: Size = 50
-    correlation: Annotated[float, Field(ge=-1, le=1)] = 0.5
-    linkage: Linkage = "centroid"
-    cohesion: Cohesion = "merge"
-    nested: bool = True
+    z: Annotated[float, Field(ge=0, allow_inf_nan=False)] = Field(
+        default=1.5,
+        description="The filter: a gene's score test must lie beyond plus or minus this.",
+    )
+    smallest: Size = Field(default=25, description="The fewest genes in a cluster.")
+    largest: Size = Field(default=50, description="The most genes in a cluster.")
+    correlation: Annotated[float, Field(ge=-1, le=1)] = Field(
+        default=0.5,
+        description="The least internal correlation of a cluster, measured as `cohesion` says.",
+    )
+    linkage: Linkage = Field(
+        default="centroid",
+        description=(
+            "How clusters are joined. 'centroid' goes by the correlation of their mean profiles."
+        ),
+    )
+    cohesion: Cohesion = Field(
+        default="merge",
+        description=(
+            "'merge' takes the lowest correlation at which the cluster or a part of it was "
+            "joined. The others take the mean or the minimum over its pairs of genes."
+        ),
+    )
+    nested: bool = Field(
+        default=True, description="Also count the clusters that lie inside others."
+    )
 
     @model_validator(mode="after")
     def _sizes_in_order(self) -> Self:

@@ -22,18 +22,33 @@ FEWEST_GENES = 5
 
 
 class SuperPC(SignatureRecipe):
-    """A Cox model on the first `components` principal components of the genes that score best.
+    """Supervised principal components: a Cox model on components of the genes that score best.
 
-    Genes need a moderated score of at least `threshold`. Without one, it is chosen by
-    cross-validated partial likelihood among those that keep from 5 to `most_genes` genes, or none.
-    `decorrelate` first takes out of each gene what the covariates explain.
+    Examples
+    --------
+    >>> cohort = sa.simulate(80, genes=30).cohort
+    >>> signature = sa.recipes.SuperPC(threshold=0.5).fit(cohort)
+    >>> "importance" in signature.to_frame()
+    True
     """
 
     name: ClassVar[str] = "superpc"
-    threshold: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
-    components: Count = 1
-    decorrelate: bool = False
-    most_genes: Annotated[int, Field(ge=FEWEST_GENES)] = 2000
+    threshold: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = Field(
+        default=None,
+        description=(
+            "The moderated score that a gene must reach. Without it, cross-validated partial "
+            "likelihood chooses among 20 thresholds and the model with no genes."
+        ),
+    )
+    components: Count = Field(
+        default=1, description="The number of principal components in the Cox model."
+    )
+    decorrelate: bool = Field(
+        default=False, description="First take out of each gene what the covariates explain."
+    )
+    most_genes: Annotated[int, Field(ge=FEWEST_GENES)] = Field(
+        default=2000, description="The thresholds that are tried keep from 5 genes to this many."
+    )
     folds: Folds = 5
 
     @property

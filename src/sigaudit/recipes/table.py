@@ -19,5 +19,27 @@ def named_recipe(text: str, settings: Mapping[str, Any] | None = None) -> Recipe
 
 
 def as_recipe(given: Any, title: str | None = None) -> Recipe:
-    """From a recipe, its name or its stored settings, or from a function or estimator in hand."""
+    """Make a recipe from anything that an audit accepts as one.
+
+    Parameters
+    ----------
+    given : Recipe, str, mapping, function or estimator
+        A recipe; its name with any settings, as in "top-genes:k=50"; its stored settings; a
+        function that builds a model from a cohort; or a survival estimator (docs/own-code.md).
+    title : str, optional
+        What reports call a function or an estimator. By default that is its own name.
+
+    Returns
+    -------
+    Recipe
+
+    Examples
+    --------
+    >>> sa.recipes.as_recipe("top-genes:k=50") == sa.recipes.TopGenes(k=50)
+    True
+    >>> def first_gene(cohort):
+    ...     return lambda patients: patients.expression.iloc[:, 0]
+    >>> sa.recipes.as_recipe(first_gene).changed(timeout=60).label()
+    'first_gene'
+    """
     return recipe_from(given, RECIPES, title)

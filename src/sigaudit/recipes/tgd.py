@@ -9,25 +9,45 @@ from sigaudit.kernels import tolerances
 from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.recipes.recipe import Count, Nearby, Positive
 from sigaudit.recipes.signature import Signature
-from sigaudit.recipes.stagewise import StagewiseRecipe
+from sigaudit.recipes.stagewise import StagewiseRecipe, StepLimit
 from sigaudit.recipes.training import NO_GENES, Training
 from sigaudit.stats.cox import evaluate
 from sigaudit.stats.lockstep import FoldedGenes, Stage
 
 
 class TGD(StagewiseRecipe):
-    """Each step moves the genes whose gradient is at least `tau` of the largest.
+    """Threshold gradient descent, with the covariates fitted in full after each step.
 
-    A step is `rate` × gradient / events, on standardised genes. `genes` runs on until that many
-    have entered, and needs no tuning. `refit` uses it only to choose genes for a Cox model.
+    Each step moves the genes whose gradient is near the largest.
+
+    Examples
+    --------
+    >>> cohort = sa.simulate(80, genes=30).cohort
+    >>> sa.recipes.TGD(genes=4).fit(cohort)
+    Signature(genes=4, covariates=[])
     """
 
     name: ClassVar[str] = "tgd"
-    tau: Annotated[float, Field(ge=0, le=1)] = 0.8
-    rate: Positive = 0.01
-    genes: Count | None = None
-    refit: bool = False
-    most_steps: Count = 1000
+    tau: Annotated[float, Field(ge=0, le=1)] = Field(
+        default=0.8,
+        description="A step moves the genes whose gradient is at least this share of the largest.",
+    )
+    rate: Positive = Field(
+        default=0.01,
+        description=(
+            "A step is `rate` × gradient / events, on standardised genes. It is halved if the "
+            "likelihood would fall."
+        ),
+    )
+    genes: Count | None = Field(
+        default=None,
+        description="Run until this many genes have entered, and do not tune the number of steps.",
+    )
+    refit: bool = Field(
+        default=False,
+        description="Use the descent only to choose the genes for an unpenalised Cox model.",
+    )
+    most_steps: StepLimit = 1000
 
     @model_validator(mode="after")
     def _one_way_to_stop(self) -> Self:

@@ -11,7 +11,14 @@ from sigaudit.recipes.training import Training
 
 
 class TopGenes(ScreeningRecipe):
-    """The `k` best genes (20 by default), or those under a threshold, in a Cox model."""
+    """The genes with the best score tests, in one unpenalised Cox model.
+
+    Examples
+    --------
+    >>> cohort = sa.simulate(80, genes=30).cohort
+    >>> sa.recipes.TopGenes(k=5).fit(cohort)
+    Signature(genes=5, covariates=[])
+    """
 
     name: ClassVar[str] = "top-genes"
     default_k: ClassVar[int] = 20
