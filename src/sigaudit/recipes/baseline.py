@@ -16,9 +16,14 @@ from sigaudit.stats.cox import hazard_increments
 
 # Nothing that is published rests on fewer patients, or on fewer events, than this.
 FEWEST_TO_PUBLISH = 5
-_FEWEST_FOR_A_SHAPE = 4 * FEWEST_TO_PUBLISH  # events, and so four points
+# A group needs this many events, which give four points, for a baseline of its own shape.
+_FEWEST_FOR_A_SHAPE = 4 * FEWEST_TO_PUBLISH
+# A published baseline is this coarse, so that it shows no patient's own time or score.
 _MOST_ROUND_TIMES = 60
 _HAZARD_DIGITS = 3
+# The exponential of a larger number would overflow. Terms of a sum are held well below that.
+LARGEST_EXPONENT = 700.0
+_LARGEST_EXPONENT_IN_A_SUM = 50.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +42,11 @@ class Baseline:
 
     @property
     def reach(self) -> float:
-        """The last time that it says anything about."""
+        """The last time for which the hazard is known."""
         return float(self.times.max(initial=-np.inf))
 
     def at(self, times: ArrayLike) -> Floats:
-        """Held level beyond its reach."""
+        """The cumulative hazard at these times. Beyond `reach` it stays at its last value."""
         times, hazard = np.asarray(times, np.float64), np.append(0.0, self.hazard)
         if self.events is None:
             from_zero = np.append(np.nextafter(0, -1), self.times)
@@ -49,14 +54,14 @@ class Baseline:
         return hazard.take(np.searchsorted(self.times, times, "right"))
 
     def rounded(self) -> "Baseline":
-        """At round times with several events between them, so that it can be published.
+        """A copy that can be published: it has round times, with several events between them.
 
         The steps as fitted give away each event's time, and their heights that patient's score.
         """
         if self.events is None:
             return self
         end = min(self.reach, self.followed_until)
-        if self.telling_events < FEWEST_TO_PUBLISH or end <= 0:
+        if self.well_followed_events < FEWEST_TO_PUBLISH or end <= 0:
             return Baseline()
         step = round_step(end / _MOST_ROUND_TIMES)
         grid = significant(np.arange(math.ceil(end / step) + 1) * step, 12)
@@ -71,15 +76,15 @@ class Baseline:
         return Baseline(times, significant(self.at(times), _HAZARD_DIGITS))
 
     @property
-    def telling_events(self) -> int:
-        """Those of a baseline as fitted that came while several patients were still followed."""
+    def well_followed_events(self) -> int:
+        """Before rounding, the number of events while several patients were still followed."""
         assert self.events is not None
         return int(self.events[self.times <= self.followed_until].sum())
 
 
 @dataclass(frozen=True, eq=False)
 class Baselines:
-    """That of all the training patients together and, if they had groups, that of each."""
+    """The baseline of all the training patients together and, if they had groups, of each."""
 
     overall: Baseline = field(default_factory=Baseline)
     by_group: dict[str, Baseline] = field(default_factory=dict)
@@ -88,20 +93,22 @@ class Baselines:
         if group is None:
             return self.overall
         key = level_key(group)
-        own = (one for name, one in self.by_group.items() if level_key(name) == key)
-        return next(own, self.overall)
+        matches = (baseline for name, baseline in self.by_group.items() if level_key(name) == key)
+        return next(matches, self.overall)
 
     def rounded(self) -> Self:
-        by_group = {name: one.rounded() for name, one in self.by_group.items()}
+        by_group = {name: baseline.rounded() for name, baseline in self.by_group.items()}
         return type(self)(self.overall.rounded(), by_group)
 
     def in_other_unit(self, factor: float) -> Self:
-        def scaled(one: Baseline) -> Baseline:
+        def scaled(baseline: Baseline) -> Baseline:
             return replace(
-                one, times=one.times * factor, followed_until=one.followed_until * factor
+                baseline,
+                times=baseline.times * factor,
+                followed_until=baseline.followed_until * factor,
             )
 
-        by_group = {name: scaled(one) for name, one in self.by_group.items()}
+        by_group = {name: scaled(baseline) for name, baseline in self.by_group.items()}
         return type(self)(scaled(self.overall), by_group)
 
 
@@ -113,15 +120,17 @@ def estimate_baselines(
         sets = Outcome(outcome.time, outcome.event).risk_sets(ties)
     overall, by_group = _fitted(log_hazard, outcome, sets), {}
     for rows in [] if outcome.group is None else outcome.by_group():
-        own = outcome.take(rows)
-        name = (own.group_labels or [""])[0]
-        if len(own) < FEWEST_TO_PUBLISH:  # It shares the overall baseline.
+        members = outcome.take(rows)
+        name = (members.group_labels or [""])[0]
+        if len(members) < FEWEST_TO_PUBLISH:  # It shares the overall baseline.
             continue
-        by_group[name] = _fitted(log_hazard[rows], own, own.risk_sets(ties))
-        if by_group[name].telling_events < _FEWEST_FOR_A_SHAPE:
-            # So few events give a level, but no shape. The halves keep it off a hazard of 0.
-            expected = overall.at(own.time) @ np.exp(np.minimum(log_hazard[rows], 50.0))
-            level = (own.events + 0.5) / (expected + 0.5)
+        by_group[name] = _fitted(log_hazard[rows], members, members.risk_sets(ties))
+        if by_group[name].well_followed_events < _FEWEST_FOR_A_SHAPE:
+            # So few events give a level but no shape, so the overall baseline is scaled by observed
+            # over expected events. Adding a half to each keeps that ratio above 0.
+            relative_hazard = np.exp(np.minimum(log_hazard[rows], _LARGEST_EXPONENT_IN_A_SUM))
+            expected = overall.at(members.time) @ relative_hazard
+            level = (members.events + 0.5) / (expected + 0.5)
             by_group[name] = replace(overall, hazard=overall.hazard * level)
     return Baselines(overall, by_group)
 
@@ -135,4 +144,6 @@ def _fitted(log_hazard: Floats, outcome: Outcome, sets: RiskSets) -> Baseline:
 def survival_from(cumulative_hazard: Floats, log_hazard: Floats) -> Floats:
     """Patients × times, from a baseline's values at those times."""
     with np.errstate(over="ignore"):
-        return np.exp(-cumulative_hazard * np.exp(np.minimum(log_hazard, 700.0))[:, None])
+        return np.exp(
+            -cumulative_hazard * np.exp(np.minimum(log_hazard, LARGEST_EXPONENT))[:, None]
+        )

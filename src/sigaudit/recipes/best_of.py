@@ -20,7 +20,7 @@ from sigaudit.stats.concordance import harrell_c, pooled_c
 
 @dataclass(frozen=True, eq=False)
 class Won:
-    """The winner's model, where that is not a signature and has no `details` to say who won."""
+    """A winning model that is not a signature, and so has no `details` to name the winner in."""
 
     model: Model
     winner: str
@@ -67,7 +67,7 @@ class BestOf(Recipe):
         return [recipe_from(recipe, known) for recipe in recipes]
 
     @field_serializer("recipes")
-    def _their_settings(self, recipes: tuple[Recipe, ...]) -> list[dict[str, Any]]:
+    def _settings_of_each(self, recipes: tuple[Recipe, ...]) -> list[dict[str, Any]]:
         return [recipe.settings() for recipe in recipes]
 
     @property
@@ -75,36 +75,37 @@ class BestOf(Recipe):
         return any(recipe.needs_processes for recipe in self.recipes)
 
     def label(self) -> str:
-        own = self.changed(recipes=BestOf().recipes)
+        with_default_contenders = self.changed(recipes=BestOf().recipes)
         contenders = ", ".join(recipe.label() for recipe in self.recipes)
-        return Recipe.label(own).replace(self.name, f"{self.name}({contenders})", 1)
+        label = Recipe.label(with_default_contenders)
+        return label.replace(self.name, f"{self.name}({contenders})", 1)
 
     @property
     def _contenders(self) -> list[Recipe]:
-        """With this recipe's `ties` and `cutpoint`, where those are not the defaults."""
+        """The recipes, given this one's `ties` and `cutpoint` where those are not the defaults."""
         shared = self.model_dump(include={"ties", "cutpoint"}, exclude_defaults=True)
-        return (
-            [recipe.changed(**shared) for recipe in self.recipes] if shared else list(self.recipes)
-        )
+        if not shared:
+            return list(self.recipes)
+        return [recipe.changed(**shared) for recipe in self.recipes]
 
     def winner(self, cohort: Cohort, rng: np.random.Generator) -> int:
-        """Its position in `recipes`. A tie goes to the earlier one."""
+        """The position in `recipes` of the best one. A tie goes to the earlier."""
         return self._winner(self._training(cohort), rng)
 
     def _winner(self, training: Training, rng: np.random.Generator) -> int:
         cohort = training.measured
-        parts = [(cohort, cohort)]
+        splits = [(cohort, cohort)]
         if self.by == "cross-validation":
             fold = training.inner_folds(self.folds, rng)
-            parts = [hold_out(cohort, fold == label) for label in np.unique(fold)]
-        merits = [
+            splits = [hold_out(cohort, fold == label) for label in np.unique(fold)]
+        concordances = [
             pooled_c(
-                harrell_c(risk_of(recipe.rebuild(rest, seed=rng), held.patients), held.outcome)
-                for rest, held in parts
+                harrell_c(risk_of(recipe.rebuild(train, seed=rng), test.patients), test.outcome)
+                for train, test in splits
             )
             for recipe in self._contenders
         ]
-        return int(np.argmax(merits))
+        return int(np.argmax(concordances))
 
     def _refit(
         self, chosen: Signature, training: Training, rng: np.random.Generator
@@ -121,8 +122,11 @@ class BestOf(Recipe):
 
     def neighbours(self) -> list[Self]:
         fewer = [(*self.recipes[:k], *self.recipes[k + 1 :]) for k in range(len(self.recipes))]
-        other = "apparent" if self.by == "cross-validation" else "cross-validation"
-        return [self.changed(by=other), *(self.changed(recipes=r) for r in fewer if len(r) > 1)]
+        other_criterion = "apparent" if self.by == "cross-validation" else "cross-validation"
+        return [
+            self.changed(by=other_criterion),
+            *(self.changed(recipes=r) for r in fewer if len(r) > 1),
+        ]
 
     def _build(self, training: Training, rng: np.random.Generator) -> Model:
         winner = self._contenders[self._winner(training, rng)]
@@ -132,8 +136,7 @@ class BestOf(Recipe):
         return Won(model, winner.label())
 
     def _steps(self) -> str:
-        merit = "apparent" if self.by == "apparent" else f"{self.folds}-fold cross-validated"
+        criterion = "apparent" if self.by == "apparent" else f"{self.folds}-fold cross-validated"
         steps = " ".join(f"({k}) {recipe._steps()}" for k, recipe in enumerate(self.recipes, 1))
-        return (
-            f"Of {len(self.recipes)} procedures, the one with the best {merit} C was kept. {steps}"
-        )
+        choice = f"Of {len(self.recipes)} procedures, the one with the best {criterion} C was kept."
+        return f"{choice} {steps}"

@@ -7,7 +7,10 @@ from sigaudit.kernels.arrays import Floats, Ints
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    """`pairs` and `chosen` are positions in `clusters`. `p` is each pair's likelihood test."""
+    """Clusters of genes, and the pairs of them that were fitted.
+
+    `pairs` and `chosen` hold positions in `clusters`. `p` is each pair's likelihood-ratio p-value.
+    """
 
     clusters: tuple[tuple[str, ...], ...]
     pairs: Ints

@@ -13,7 +13,11 @@ from sigaudit.recipes.stagewise import StagewiseRecipe, StepLimit
 from sigaudit.recipes.training import NO_GENES
 from sigaudit.stats.lockstep import FoldedGenes, Stage
 
+# The default of R's CoxBoost. A standardised gene's information is about the number of events, so
+# a step then goes a tenth of the way.
 PENALTY_PER_EVENT = 9
+# Keeps the leading gene among the rivals, however its own bound is rounded.
+_ROUNDING_MARGIN = 1 - 1e-12
 
 
 class CoxBoost(StagewiseRecipe):
@@ -45,8 +49,9 @@ class CoxBoost(StagewiseRecipe):
         penalty = (self.penalty or PENALTY_PER_EVENT * stage.events) * stage.size / (stage.size - 1)
         steps = information_steps(stage.sets, stage.hazards)
 
-        def stiffness(among: Ints) -> Floats:
-            factor = information_factor(genes.values(model, among)[stage.sets.order], steps)
+        def curvature(candidates: Ints) -> Floats:
+            """Each gene's information, plus the penalty."""
+            factor = information_factor(genes.values(model, candidates)[stage.sets.order], steps)
             total: Floats = np.einsum("ij,ij->j", factor, factor) + penalty
             return total
 
@@ -55,12 +60,11 @@ class CoxBoost(StagewiseRecipe):
         if squares[leader[0]] < tolerances.FLAT_GRADIENT**2:
             return NO_GENES, np.zeros(0)
         # Information is never negative, so only these genes can beat the one with the top score.
-        rivals = np.flatnonzero(
-            squares >= penalty * squares[leader] / stiffness(leader) * (1 - 1e-12)
-        )
-        divisor = stiffness(rivals)
-        best = np.argmax(squares[rivals] / divisor, keepdims=True)
-        return rivals[best], scores[rivals[best]] / divisor[best]
+        bound = penalty * squares[leader] / curvature(leader) * _ROUNDING_MARGIN
+        rivals = np.flatnonzero(squares >= bound)
+        curvatures = curvature(rivals)
+        best = np.argmax(squares[rivals] / curvatures, keepdims=True)
+        return rivals[best], scores[rivals[best]] / curvatures[best]
 
     def _nearby(self) -> Nearby:
         penalties = [] if self.penalty is None else [self.penalty / 2, self.penalty * 2]

@@ -1,4 +1,4 @@
-"""Other people's survival estimators, through scikit-learn's public interface."""
+"""Run the user's code and other packages' survival estimators, with seeds and time limits."""
 
 import random
 import threading
@@ -21,7 +21,8 @@ from sigaudit.recipes.direction import MARK, direction_of
 from sigaudit.recipes.signature import as_patients
 from sigaudit.recipes.time_limit import time_limit
 
-# Threads share the global generators, so they take turns at the user's code, as on a Dask worker.
+# Threads, such as those of a Dask worker, share the global generators. So only one thread at a time
+# may run the user's code.
 _GLOBAL_GENERATORS = threading.RLock()
 
 
@@ -34,7 +35,7 @@ def own_code(label: str, seed: int, timeout: float | None = None) -> Iterator[No
         except MemoryError:
             raise
         except ModuleNotFoundError as error:
-            # That depends on the machine and not on the patients, so it is no failed trial.
+            # A missing module is the machine's fault, so it must not count as a failed trial.
             raise InputError(
                 f"{label} failed: ModuleNotFoundError: {error}. Install it wherever the code "
                 "runs. A module of your own reaches a cluster if it is imported at the top."
@@ -46,18 +47,18 @@ def own_code(label: str, seed: int, timeout: float | None = None) -> Iterator[No
 @contextmanager
 def _seeded(seed: int) -> Iterator[None]:
     with _GLOBAL_GENERATORS:
-        states = np.random.get_state(), random.getstate()  # noqa: NPY002
+        numpy_state, python_state = np.random.get_state(), random.getstate()  # noqa: NPY002
         try:
             np.random.seed(seed)  # noqa: NPY002
             random.seed(seed)
             yield
         finally:
-            np.random.set_state(states[0])  # noqa: NPY002
-            random.setstate(states[1])
+            np.random.set_state(numpy_state)  # noqa: NPY002
+            random.setstate(python_state)
 
 
 def new_seed(rng: np.random.Generator) -> int:
-    """One that R, NumPy's old interface and scikit-learn all accept."""
+    """Draw a seed that R, NumPy's old interface and scikit-learn all accept."""
     return int(rng.integers(2**31 - 1))
 
 
@@ -66,12 +67,14 @@ def survival_forest() -> Any:
         raise InputError("The forest needs scikit-survival: install sigaudit's 'forest' extra.")
     from sksurv.ensemble import RandomSurvivalForest
 
-    return RandomSurvivalForest(200, min_samples_leaf=7, oob_score=True, low_memory=True)
+    return RandomSurvivalForest(
+        n_estimators=200, min_samples_leaf=7, oob_score=True, low_memory=True
+    )
 
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    """`sign` turns the estimator's predictions into risks. `timeout` is for each call of it."""
+    """A fitted estimator. Its predictions times `sign` are risks, and `timeout` limits a call."""
 
     estimator: Any
     sign: int
@@ -92,10 +95,12 @@ def fitted_copy(
     y["event"], y["time"] = outcome.event, outcome.time
     with own_code(name, seed, timeout):
         copy = clone(estimator)
-        settings = copy.get_params().items()
-        copy.set_params(
-            **{k: seed for k, v in settings if k.endswith("random_state") and v is None}
-        )
+        unseeded = [
+            parameter
+            for parameter, value in copy.get_params().items()
+            if parameter.endswith("random_state") and value is None
+        ]
+        copy.set_params(**dict.fromkeys(unseeded, seed))
         copy.fit(features, y)
         sign = direction_of(copy, features)
     if sign is None:
@@ -115,7 +120,7 @@ def predicted_risk(fitted: Fitted, features: pd.DataFrame) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Learnt:
-    """A fitted estimator, and the way from patients to its columns."""
+    """A fitted estimator as a model. `features` makes its input table from any patients."""
 
     fitted: Fitted
     features: Callable[[Patients], pd.DataFrame]

@@ -32,6 +32,7 @@ from sigaudit.recipes.training import Training
 
 # Writing numbers as text is the slow part, so each patient's are written once for a whole audit.
 _LINES: WeakKeyDictionary[Expression, dict[int, str]] = WeakKeyDictionary()
+_LONGEST_TITLE = 80  # A command may hold a whole script, which would swamp the report.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -56,10 +57,10 @@ class Command(OwnRecipe):
 
     @model_validator(mode="before")
     @classmethod
-    def _identified(cls, settings: dict[str, Any]) -> dict[str, Any]:
+    def _with_title_and_checksum(cls, settings: dict[str, Any]) -> dict[str, Any]:
         words = [str(word) for word in settings.get("command", ())]
         scripts = [Path(word).read_bytes() for word in words[1:] if os.path.isfile(word)]  # noqa: PTH113
-        title = " ".join(Path(word).name for word in words)[:80]
+        title = " ".join(Path(word).name for word in words)[:_LONGEST_TITLE]
         digest = hashlib.sha256(b"".join(scripts)).hexdigest() if scripts else None
         return {"title": title, "sha256": digest, **settings}
 
@@ -84,8 +85,8 @@ class _Program:
         keys = self._keys(patients)
         if not all(key in self._scores for key in keys):
             # The questions also need the training patients' scores, so one run gives both.
-            own = self.cohort.patients
-            lines = dict(zip(self._keys(own), self._lines(own), strict=True))
+            training = self.cohort.patients
+            lines = dict(zip(self._keys(training), self._lines(training), strict=True))
             lines.update(zip(keys, self._lines(patients), strict=True))
             self._scores = dict(zip(lines, self._run(list(lines.values())), strict=True))
         return np.array([self._scores[key] for key in keys])
@@ -137,16 +138,17 @@ class _Program:
             raise RebuildError(f"{self.recipe.title} {problem}. It said: {said or 'nothing'}")
 
     def _read(self, path: Path, count: int) -> list[float]:
-        """One column of scores, perhaps under a header and after a column of row numbers."""
+        """Read one column of scores, which may have a header above and row numbers before it."""
         text = path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
         lines = [re.split(r"[,\s]", line.strip()) for line in text.splitlines() if line.strip()]
         rows = [[parse_number(cell.strip('"')) for cell in line] for line in lines]
         if len(rows) == count + 1 and None in rows[0]:
             rows = rows[1:]
         scores = [row[-1] for row in rows if row[-1] is not None]
-        before = [row[:-1] for row in rows]
+        row_labels = [row[:-1] for row in rows]
+        # There may be no row numbers, or they may count from 0 or from 1.
         layouts = ([[]] * count, *([[first + k] for k in range(count)] for first in (0, 1)))
-        if len(scores) != count or before not in layouts:
+        if len(scores) != count or row_labels not in layouts:
             raise RebuildError(
                 f"{self.recipe.title} must write {count:,} finite scores with decimal points, "
                 f"one a line in the order of the test file. It wrote {len(lines):,} lines, "

@@ -60,8 +60,8 @@ class Function(OwnRecipe):
     def _build(self, training: Training, rng: np.random.Generator) -> Model:
         seed = new_seed(rng)
         with own_code(self.title, seed, self.timeout):
-            seeded = {"seed": seed} if "seed" in inspect.signature(self.build).parameters else {}
-            model = self.build(training.cohort.take(training.shuffled_order(rng)), **seeded)
+            options = {"seed": seed} if "seed" in inspect.signature(self.build).parameters else {}
+            model = self.build(training.cohort.take(training.shuffled_order(rng)), **options)
         if isinstance(model, Signature):
             return model
         score = getattr(model, "risk", model)

@@ -4,13 +4,16 @@ import numpy as np
 from pydantic import Field
 
 from sigaudit.kernels.arrays import Floats, Ints
-from sigaudit.recipes.recipe import Folds, Positive, SignatureRecipe
+from sigaudit.recipes.recipe import USUAL_FOLDS, Folds, Nearby, Positive, SignatureRecipe
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.training import NO_GENES, Training
 from sigaudit.stats.components import Components
 from sigaudit.stats.lasso import ElasticNet, Rule
 from sigaudit.stats.tuning import standardise
 
+# Ridge penalties are tried from far above the largest component's variance, where every weight is
+# nearly 0, to far below the average component's, where the fit is nearly unpenalised.
+_RIDGE_ABOVE_LARGEST, _RIDGE_BELOW_AVERAGE = 30, 1000
 _RIDGE_STEP = 0.1  # in log10 of the penalty
 
 
@@ -45,19 +48,22 @@ class PenalisedRecipe(SignatureRecipe):
         return training.weighted_signature(genes, self._solve(net, training, rng)[~free])
 
     def _ridge(self, training: Training, genes: Ints, rng: np.random.Generator) -> Floats:
-        """Ridge weights lie in the span of the patients, so their components can stand in."""
-        rows = np.arange(len(training.outcome))
-        standard = training.survey.values(genes)
-        sd = standardise(standard)
-        components = Components(standard)
+        """Solve ridge regression on the genes' principal components.
+
+        That is exact, as the weights lie in the span of the patients' profiles, and there are
+        fewer components than patients.
+        """
+        standardised = training.survey.values(genes)
+        sd = standardise(standardised)
+        components = Components(standardised)
         design = np.hstack((training.clinical, components.scores))
         free = np.arange(design.shape[1]) < training.coding.width
         net = ElasticNet(
             design.T.copy(), training.outcome, free=free, alpha=0.0, ties=self.ties, components=True
         )
-        # From far above the largest component's variance to far below the average one's.
-        variances = components.squares / len(rows)
-        largest, smallest = np.log10([30 * variances[0], variances.mean() / 1000]).tolist()
+        variances = components.squares / len(training.outcome)
+        limits = [_RIDGE_ABOVE_LARGEST * variances[0], variances.mean() / _RIDGE_BELOW_AVERAGE]
+        largest, smallest = np.log10(limits).tolist()
         penalties = 10 ** np.arange(largest, smallest, -_RIDGE_STEP, dtype=np.float64)
         return components.weights(self._solve(net, training, rng, penalties)[~free]) / sd
 
@@ -80,7 +86,7 @@ class PenalisedRecipe(SignatureRecipe):
         choice = {"min": "the best", "1se": "one standard error of the best"}[self.rule]
         return f"with the penalty at {choice} {self.folds}-fold cross-validated partial likelihood"
 
-    def _nearby_penalties(self) -> dict[str, list[object]]:
+    def _nearby_penalties(self) -> Nearby:
         if self.penalty is not None:
             return {"penalty": [self.penalty / 1.5, self.penalty * 1.5]}
-        return {"rule": ["min", "1se"], "folds": [5, 10]}
+        return {"rule": ["min", "1se"], "folds": USUAL_FOLDS}

@@ -17,7 +17,7 @@ from sigaudit.recipes.learners import (
     predicted_risk,
     survival_forest,
 )
-from sigaudit.recipes.recipe import Count, Folds, Nearby, Recipe
+from sigaudit.recipes.recipe import USUAL_FOLDS, Count, Folds, Nearby, Recipe
 from sigaudit.recipes.scikit_learn import is_estimator
 from sigaudit.recipes.signature import Model, Signature
 from sigaudit.recipes.training import NO_GENES, Training
@@ -92,30 +92,33 @@ class PLS(Recipe):
             return training.cox_signature(NO_GENES)
         folded = FoldedGenes(training.survey.values(genes), fold)
         response = np.zeros((len(folded.rows), len(fold)))
-        # Martingale residuals, which allow for censoring.
+        # The response is the martingale residual, which allows for censoring.
         for model, rows in enumerate(folded.rows):
             sets = risk_sets_among(training.outcome, rows, self.ties)
             response[model, sets.order] = evaluate(np.zeros(len(fold)), sets)[1].residual
         scores, weights = pls_components(folded, response, self.components, self.k)
         prevalidated = scores[:, fold, np.arange(len(fold))].T
         if self.learner == "cox":
-            return self._cox(training, genes, prevalidated, weights)
-        return self._learn(training, genes, prevalidated, weights, fold, rng)
+            return self._fit_cox(training, genes, prevalidated, weights)
+        return self._fit_learner(training, genes, prevalidated, weights, fold, rng)
 
-    def _cox(self, training: Training, genes: Ints, scores: Floats, weights: Floats) -> Signature:
+    def _fit_cox(
+        self, training: Training, genes: Ints, scores: Floats, weights: Floats
+    ) -> Signature:
         width, best = training.coding.width, training.clinical_fit
         for count in range(1, self.components + 1):
             fit = maximise(np.hstack((training.clinical, scores[:, :count])), training.sets)
             # The first component is built to rise with the hazard; a negative slope is chance.
-            sound = fit.coef[width] > 0 and (fit.status[width:] == FINITE).all()
-            if sound and fit.loglik - len(fit.coef) > best.loglik - len(best.coef):
+            plausible = fit.coef[width] > 0 and (fit.status[width:] == FINITE).all()
+            lower_aic = fit.loglik - len(fit.coef) > best.loglik - len(best.coef)
+            if plausible and lower_aic:
                 best = fit
         count = training.details["components"] = len(best.coef) - width
         coef = np.append(best.coef[:width], best.coef[width:] @ weights[:count])
         unbounded = np.append(best.status[:width] == UNBOUNDED, np.zeros(len(genes), np.bool_))
         return training.signature(genes, coef, unbounded)
 
-    def _learn(
+    def _fit_learner(
         self,
         training: Training,
         genes: Ints,
@@ -129,6 +132,7 @@ class PLS(Recipe):
         outcome, fold = training.outcome.take(order), fold[order]
         names = [*coding.column_names(), *(f"component_{k + 1}" for k in range(self.components))]
         table = pd.DataFrame(np.hstack((training.clinical, scores))[order], columns=names)
+        # Without covariates, a model must beat the C of chance. With them, it must beat their own.
         best, best_c, best_width = None, 0.5, 0
         for width in range(max(coding.width, 1), len(names) + 1):
             features = table.iloc[:, :width]
@@ -155,7 +159,7 @@ class PLS(Recipe):
     def _nearby(self) -> Nearby:
         sizes = [200] if self.k is None else [max(self.k // 2, 1), self.k * 2]
         counts = [max(self.components - 1, 1), self.components + 1]
-        return {"components": counts, "k": sizes, "folds": [5, 10]}
+        return {"components": counts, "k": sizes, "folds": USUAL_FOLDS}
 
     def _steps(self) -> str:
         genes = "all genes" if self.k is None else f"the {self.k:,} best genes"
@@ -170,9 +174,10 @@ class PLS(Recipe):
 def _cross_validated_c(
     learner: Any, features: pd.DataFrame, outcome: Outcome, fold: Ints, seed: int
 ) -> float:
-    parts = []
+    concordances = []
     for label in np.unique(fold):
-        rest, held = np.flatnonzero(fold != label), np.flatnonzero(fold == label)
-        fitted = fitted_copy(learner, features.iloc[rest], outcome.take(rest), seed)
-        parts.append(harrell_c(predicted_risk(fitted, features.iloc[held]), outcome.take(held)))
-    return pooled_c(parts)
+        train, test = np.flatnonzero(fold != label), np.flatnonzero(fold == label)
+        fitted = fitted_copy(learner, features.iloc[train], outcome.take(train), seed)
+        risk = predicted_risk(fitted, features.iloc[test])
+        concordances.append(harrell_c(risk, outcome.take(test)))
+    return pooled_c(concordances)

@@ -36,7 +36,7 @@ def private_json(model: SignatureParts) -> str | None:
 
 
 def load_private(signature_path: Path, model: SignatureParts) -> TrainingPatients | None:
-    """None if there is no such file, it is someone else's to read, or it is another model's."""
+    """Read the file. None if it is absent, may not be read, or belongs to another model."""
     path = private_path(signature_path)
     if not (path.is_file() and os.access(path, os.R_OK)):
         return None

@@ -43,8 +43,13 @@ Positive: TypeAlias = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Nearby: TypeAlias = Mapping[str, Sequence[object]]
 ModelT_co = TypeVar("ModelT_co", covariant=True)
 
+# The usual numbers of tuning folds, which the neighbours of a recipe try.
+USUAL_FOLDS = (5, 10)
+
 
 class _Builds(Protocol[ModelT_co]):
+    """Lets type checkers see that `fit` returns the kind of model that `_build` does."""
+
     def _build(self, training: Training, rng: np.random.Generator) -> ModelT_co: ...
     def _training(self, cohort: Cohort) -> Training: ...
 
@@ -125,7 +130,7 @@ class Recipe(EstimatorMethods):
         return cast("ModelT_co", for_measured_expression(cast("Model", model), training))
 
     def fit_on(self, chosen: Signature, cohort: Cohort, *, seed: Seed = 0) -> Signature | None:
-        """Fit the weights again, but keep a signature's genes. None if the recipe chooses none."""
+        """Fit new weights to a signature's genes. None if this recipe does not choose genes."""
         training = self._training(cohort)
         model = self._refit(chosen, training, np.random.default_rng(seed))
         return cast("Signature", for_measured_expression(model, training)) if model else None
@@ -163,15 +168,15 @@ class Recipe(EstimatorMethods):
 
     def describe(self) -> str:
         """The steps, as sentences for a methods section."""
-        groups = {
+        cutpoints = {
             "median": "at the median score",
             "search": "at the cut-point with the largest log-rank statistic",
         }
-        return f"{self._steps()} Risk groups were divided {groups[self.cutpoint]}."
+        return f"{self._steps()} Risk groups were divided {cutpoints[self.cutpoint]}."
 
     @property
     def needs_processes(self) -> bool:
-        """Whether Python code does much of the work, which threads could not do side by side."""
+        """Whether much of the work is Python code, which threads cannot run in parallel."""
         return False
 
     @property
@@ -180,7 +185,7 @@ class Recipe(EstimatorMethods):
         return 0
 
     def identity(self) -> object:
-        """All that its results depend on, as far as that can be seen."""
+        """Everything that the results are known to depend on. A checkpoint is named after it."""
         return self.settings()
 
     def _training(self, cohort: Cohort) -> Training:
@@ -189,17 +194,21 @@ class Recipe(EstimatorMethods):
         return Training(cohort, self.ties, self.cutpoint)
 
     @abstractmethod
-    def _build(self, training: Training, rng: np.random.Generator) -> Model: ...
+    def _build(self, training: Training, rng: np.random.Generator) -> Model:
+        """Run every step on the training patients."""
 
     @abstractmethod
-    def _steps(self) -> str: ...
+    def _steps(self) -> str:
+        """Describe those steps, in sentences for a methods section."""
 
     def _refit(
         self, chosen: Signature, training: Training, rng: np.random.Generator
     ) -> Signature | None:
+        """Do the work of `fit_on`."""
         return None
 
     def _nearby(self) -> Nearby:
+        """For each setting, the other values that `neighbours` tries."""
         return {}
 
 
@@ -216,5 +225,5 @@ class SignatureRecipe(Recipe):
     def _build(self, training: Training, rng: np.random.Generator) -> Signature: ...
 
     def _weigh(self, training: Training, genes: Ints, rng: np.random.Generator) -> Signature:
-        """The recipe's last step, on genes that are given."""
+        """Run only the recipe's last step, which gives weights to these genes."""
         return training.cox_signature(genes)

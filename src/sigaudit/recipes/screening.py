@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from pydantic import Field, model_validator
 
 from sigaudit.kernels.arrays import Ints
-from sigaudit.recipes.recipe import Count, Probability, SignatureRecipe
+from sigaudit.recipes.recipe import Count, Nearby, Probability, SignatureRecipe
 from sigaudit.recipes.training import Training, strongest
 from sigaudit.stats.cox import two_sided_p
 from sigaudit.stats.genes import false_discovery_rates
@@ -35,7 +35,7 @@ class ScreeningRecipe(SignatureRecipe):
 
     @model_validator(mode="before")
     @classmethod
-    def _one_rule(cls, settings: dict[str, Any]) -> dict[str, Any]:
+    def _with_default_k(cls, settings: dict[str, Any]) -> dict[str, Any]:
         given = {name for name in ("k", "p", "fdr") if settings.get(name) is not None}
         if {"p", "fdr"} <= given:
             raise ValueError("give p or fdr, not both")
@@ -56,7 +56,7 @@ class ScreeningRecipe(SignatureRecipe):
         training.details["genes_screened_in"] = len(genes)
         return genes
 
-    def _nearby_screens(self) -> dict[str, list[object]]:
+    def _nearby_screens(self) -> Nearby:
         if self.p is None and self.fdr is None:
             k = self.k or self.default_k
             return {"k": [max(k // 2, 1), max(3 * k // 4, 1), 3 * k // 2, 2 * k]}

@@ -85,7 +85,7 @@ class StoredFile(_Stored):
 
 
 class ModelOfFormat1(StoredModel):
-    """Its baselines were the steps as fitted, and stood beside the other fields."""
+    """In format 1 the baselines were the steps as fitted, and were not gathered under `chances`."""
 
     @model_validator(mode="before")
     @classmethod

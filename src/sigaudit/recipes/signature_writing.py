@@ -75,7 +75,9 @@ def _store(signature: SignatureParts) -> StoredModel:
         chances=StoredChances(
             shrinkage=signature.shrinkage,
             baseline_hazard=_points(baselines.overall),
-            group_baselines={name: _points(own) for name, own in baselines.by_group.items()},
+            group_baselines={
+                name: _points(baseline) for name, baseline in baselines.by_group.items()
+            },
         ),
         preparation=signature.preparation,
         details=signature.details,
@@ -85,7 +87,7 @@ def _store(signature: SignatureParts) -> StoredModel:
 
 
 def _round_cutpoint(cutpoint: float) -> float:
-    """One from format 1 is a patient's very score. Any other is round already."""
+    """A cut-point read from format 1 is one patient's exact score. Any other is round already."""
     return cutpoint if cutpoint == round(cutpoint, 9) else round(cutpoint, 2)
 
 

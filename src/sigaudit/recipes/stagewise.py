@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from sigaudit.kernels.arrays import Floats, Ints
-from sigaudit.recipes.recipe import Folds, SignatureRecipe
+from sigaudit.recipes.recipe import USUAL_FOLDS, Folds, Nearby, SignatureRecipe
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.training import Training
 from sigaudit.stats.lockstep import FoldedGenes, Stage, advance
@@ -53,16 +53,17 @@ class StagewiseRecipe(SignatureRecipe):
             return np.zeros(0)
         fold = training.inner_folds(self.folds, rng) if self._is_tuned else None
         folded = FoldedGenes(training.survey.values(genes), fold)
-        most = self.most_steps if self.steps is None else self.steps
-        fit = advance(folded, training.clinical, training.outcome, self.ties, self._step, most)
+        limit = self.most_steps if self.steps is None else self.steps
+        fit = advance(folded, training.clinical, training.outcome, self.ties, self._step, limit)
         training.details["steps"] = fit.steps
-        training.details["at_step_limit"] = int(self.steps is None and fit.steps == most)
+        training.details["at_step_limit"] = int(self.steps is None and fit.steps == limit)
         return fit.coef
 
     @abstractmethod
     def _step(
         self, genes: FoldedGenes, model: int, stage: Stage, scores: Floats
-    ) -> tuple[Ints, Floats]: ...
+    ) -> tuple[Ints, Floats]:
+        """Choose the genes that the next step moves, and the change in the weight of each."""
 
     def _stopping(self) -> str:
         if self.steps is not None:
@@ -72,7 +73,7 @@ class StagewiseRecipe(SignatureRecipe):
             "cross-validated partial likelihood"
         )
 
-    def _nearby_steps(self) -> dict[str, list[object]]:
+    def _nearby_steps(self) -> Nearby:
         if self.steps is not None:
             return {"steps": [self.steps // 2, self.steps * 2]}
-        return {"folds": [5, 10]} if self._is_tuned else {}
+        return {"folds": USUAL_FOLDS} if self._is_tuned else {}

@@ -84,24 +84,26 @@ class Supergenes(SignatureRecipe):
         clusters: list[Ints] = []
         for genes in (np.flatnonzero(z > self.z), np.flatnonzero(z < -self.z)):
             values, sizes = training.survey.values(genes), (self.smallest, self.largest)
-            found = tight_clusters(
+            tight = tight_clusters(
                 values, self.linkage, sizes, self.correlation, self.cohesion, nested=self.nested
             )
-            clusters += [genes[members] for members in found]
+            clusters += [genes[members] for members in tight]
 
         pairs = np.column_stack(np.triu_indices(len(clusters), 1))
         logliks = pair_likelihoods(training.clinical, _means(training, clusters), training.sets)
-        ratios = 2.0 * np.maximum(logliks - training.clinical_fit.loglik, 0.0)
-        chosen = tuple(pairs[ratios.argmax()].tolist() if len(pairs) else range(len(clusters)))
+        chi_squared = 2.0 * np.maximum(logliks - training.clinical_fit.loglik, 0.0)
+        # With fewer than two clusters there is no pair, and a lone cluster is used alone.
+        chosen = tuple(pairs[chi_squared.argmax()].tolist() if len(pairs) else range(len(clusters)))
         training.details["genes_screened_in"] = int((np.abs(z) > self.z).sum())
         training.details["clusters"] = len(clusters)
         names = training.cohort.genes
         named = tuple(tuple(names[gene] for gene in cluster) for cluster in clusters)
-        # Chi-squared on two degrees of freedom has this tail.
-        candidates = Candidates(named, pairs, np.exp(-ratios / 2), chosen)
+        # On two degrees of freedom, the p-value of chi-squared is exp(-chi-squared / 2).
+        candidates = Candidates(named, pairs, np.exp(-chi_squared / 2), chosen)
         return replace(_signature(training, [clusters[k] for k in chosen]), candidates=candidates)
 
     def resized(self, factor: float) -> Self:
+        """Make a copy with both limits on a cluster's size multiplied by `factor`."""
         smallest, largest = (max(round(size * factor), 2) for size in (self.smallest, self.largest))
         return self.changed(smallest=smallest, largest=largest)
 
@@ -133,8 +135,8 @@ class Supergenes(SignatureRecipe):
 
 def _means(training: Training, clusters: list[Ints]) -> Floats:
     means = np.empty((len(training.outcome), len(clusters)))
-    for place, cluster in enumerate(clusters):
-        means[:, place] = training.survey.values(cluster).mean(axis=1)
+    for column, cluster in enumerate(clusters):
+        means[:, column] = training.survey.values(cluster).mean(axis=1)
     return means
 
 

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from sigaudit.cohort.patients import Expression, Patients
 from sigaudit.kernels.arrays import Floats, Ints
-from sigaudit.recipes.recipe import Count, Folds, Nearby, SignatureRecipe
+from sigaudit.recipes.recipe import USUAL_FOLDS, Count, Folds, Nearby, SignatureRecipe
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.training import NO_GENES, Training, strongest
 from sigaudit.stats.components import Components
@@ -17,6 +17,7 @@ from sigaudit.stats.cox import evaluate, maximise
 from sigaudit.stats.genes import GeneScreen, GeneSurvey, survey_genes
 from sigaudit.stats.tuning import risk_sets_among
 
+# As in R's superpc, 20 thresholds are tried, and the highest still keeps five genes.
 THRESHOLDS = 20
 FEWEST_GENES = 5
 
@@ -57,50 +58,58 @@ class SuperPC(SignatureRecipe):
 
     @property
     def matrix_copies(self) -> int:
-        return 2 * self.decorrelate
+        return 2 if self.decorrelate else 0
 
     def _build(self, training: Training, rng: np.random.Generator) -> Signature:
-        whole = _Part(self, training, np.arange(len(training.outcome)))
-        threshold = (
-            self._tuned(training, whole.size, rng) if self.threshold is None else self.threshold
-        )
+        whole = _Subset(self, training, np.arange(len(training.outcome)))
+        scores, threshold = whole.gene_scores, self.threshold
+        if threshold is None:
+            threshold = self._tuned_threshold(training, scores, rng)
         if np.isfinite(threshold):
             training.details["threshold"] = threshold
-        return self._weigh(training, strongest(whole.size, None, whole.size >= threshold), rng)
+        return self._weigh(training, strongest(scores, None, scores >= threshold), rng)
 
     def _weigh(self, training: Training, genes: Ints, rng: np.random.Generator) -> Signature:
         if len(genes) == 0:
             return training.cox_signature(NO_GENES)
-        whole = _Part(self, training, np.arange(len(training.outcome)))
+        whole = _Subset(self, training, np.arange(len(training.outcome)))
         values = whole.values(genes)
         fit = whole.fit(values)
         signature = training.weighted_signature(genes, fit.weights)
-        return replace(signature, importance=(fit.first @ values)[fit.weights != 0])
+        return replace(signature, importance=(fit.first_component @ values)[fit.weights != 0])
 
-    def _tuned(self, training: Training, size: Floats, rng: np.random.Generator) -> float:
-        ranked = size[strongest(size, self.most_genes)]
+    def _tuned_threshold(
+        self, training: Training, scores: Floats, rng: np.random.Generator
+    ) -> float:
+        ranked = scores[strongest(scores, self.most_genes)]
         if len(ranked) == 0:
             return np.inf
         grid = np.linspace(ranked[min(FEWEST_GENES, len(ranked)) - 1], ranked[-1], THRESHOLDS)
         thresholds, fold = np.append(np.inf, grid), training.inner_folds(self.folds, rng)
-        curve = np.zeros(len(thresholds))
+        held_out_loglik = np.zeros(len(thresholds))
         for label in np.unique(fold):
-            part = _Part(self, training, np.flatnonzero(fold != label))
-            genes = strongest(part.size, None, part.size >= thresholds[-1])
-            values, held_out = part.values(genes), {}
-            for place, threshold in enumerate(thresholds):
-                count = int((part.size[genes] >= threshold).sum())
-                if count not in held_out:
+            subset = _Subset(self, training, np.flatnonzero(fold != label))
+            genes = strongest(subset.gene_scores, None, subset.gene_scores >= thresholds[-1])
+            values, by_count = subset.values(genes), {}
+            for position, threshold in enumerate(thresholds):
+                count = int((subset.gene_scores[genes] >= threshold).sum())
+                if count not in by_count:
                     # The fold's model is frozen, so predicting backwards counts against it.
-                    fit = part.fit(values[:, :count])
-                    held_out[count] = evaluate(fit.predictor, training.sets)[0] - fit.loglik
-                curve[place] += held_out[count]
-        return float(thresholds[np.argmax(curve)])
+                    fit = subset.fit(values[:, :count])
+                    by_count[count] = evaluate(fit.predictor, training.sets)[0] - fit.loglik
+                held_out_loglik[position] += by_count[count]
+        return float(thresholds[np.argmax(held_out_loglik)])
 
     def _nearby(self) -> Nearby:
-        given = [] if self.threshold is None else [0.85 * self.threshold, 1.15 * self.threshold]
+        thresholds = []
+        if self.threshold is not None:
+            thresholds = [0.85 * self.threshold, 1.15 * self.threshold]
         counts = [max(self.components - 1, 1), self.components + 1]
-        return {"threshold": given, "components": counts, "folds": [] if given else [5, 10]}
+        return {
+            "threshold": thresholds,
+            "components": counts,
+            "folds": [] if thresholds else USUAL_FOLDS,
+        }
 
     def _steps(self) -> str:
         genes = "Genes, less what any covariates explain," if self.decorrelate else "Genes"
@@ -115,25 +124,25 @@ class SuperPC(SignatureRecipe):
 
 class _Fit(NamedTuple):
     weights: Floats
-    predictor: Floats  # for every patient, not only the part's own
+    predictor: Floats  # for every patient, not only the subset's own
     loglik: float
-    first: Floats  # the first component on superpc's scale, higher for higher hazard
+    first_component: Floats  # on the scale of R's superpc, and higher for higher hazard
 
 
-class _Part:
+class _Subset:
     """The recipe's steps, learnt on some of the training rows and applied to them all."""
 
     def __init__(self, recipe: SuperPC, training: Training, rows: Ints) -> None:
         self.recipe, self.training, self.rows = recipe, training, rows
         self.sets = risk_sets_among(training.outcome, rows, recipe.ties)
         self.survey = survey_genes(training.cohort.patients.take(rows))
-        self.taken_out = training.clinical[:, : None if recipe.decorrelate else 0]
+        self.adjusted_for = training.clinical[:, : None if recipe.decorrelate else 0]
 
     @cached_property
-    def size(self) -> Floats:
+    def gene_scores(self) -> Floats:
         """The absolute moderated score of each gene, with Breslow's ties as published."""
         survey, table = self.survey, self.survey.patients.table
-        if self.taken_out.shape[1]:
+        if self.adjusted_for.shape[1]:
             residuals = self.values(np.arange(len(table.genes)))[self.rows]
             patients = Patients(Expression(residuals, tuple(survey.patients.ids), table.genes))
             survey = GeneSurvey(patients, survey.fill, survey.mostly_missing, survey.flat)
@@ -141,17 +150,18 @@ class _Part:
         return np.abs(GeneScreen(survey, sets, np.empty((len(self.rows), 0))).moderated())
 
     def values(self, genes: Ints) -> Floats:
-        """Centred and, if asked, decorrelated."""
+        """Every training patient's values, centred and perhaps decorrelated as in these rows."""
         values = replace(self.survey, patients=self.training.cohort.patients).values(genes)
-        design = np.column_stack((np.ones(len(values)), self.taken_out))
+        design = np.column_stack((np.ones(len(values)), self.adjusted_for))
         values -= design @ (np.linalg.pinv(design[self.rows]) @ values[self.rows])
         return values
 
     def fit(self, values: Floats) -> _Fit:
         clinical, loadings = self.training.clinical, np.empty((values.shape[1], 0))
         if values.shape[1]:
-            found = Components(values[self.rows], self.recipe.components)
-            loadings = np.column_stack([found.weights(unit) for unit in np.eye(len(found.squares))])
+            components = Components(values[self.rows], self.recipe.components)
+            units = np.eye(len(components.squares))
+            loadings = np.column_stack([components.weights(unit) for unit in units])
         scores = values @ loadings
         design = np.hstack((clinical, scores))
         fit = maximise(design, self.sets)

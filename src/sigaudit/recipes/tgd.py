@@ -65,8 +65,8 @@ class TGD(StagewiseRecipe):
         genes = training.usable_genes()
         weights = self._grow(training, genes, rng)
         chosen = np.flatnonzero(weights)
-        sizes = np.abs(weights[chosen]) * training.survey.values(genes[chosen]).std(axis=0)
-        ranked = genes[chosen[np.argsort(-sizes, kind="stable")]]
+        effects = np.abs(weights[chosen]) * training.survey.values(genes[chosen]).std(axis=0)
+        ranked = genes[chosen[np.argsort(-effects, kind="stable")]]
         return training.cox_signature(ranked[: self.genes or training.room_for_genes])
 
     def _weigh(self, training: Training, genes: Ints, rng: np.random.Generator) -> Signature:
@@ -75,15 +75,16 @@ class TGD(StagewiseRecipe):
     def _step(
         self, genes: FoldedGenes, model: int, stage: Stage, scores: Floats
     ) -> tuple[Ints, Floats]:
-        size = np.abs(scores)
-        largest = size.max()
+        magnitudes = np.abs(scores)
+        largest = magnitudes.max()
         room = None if self.genes is None else self.genes - np.count_nonzero(stage.coef)
         if largest < tolerances.FLAT_GRADIENT or room == 0:
             return NO_GENES, np.zeros(0)
-        chosen = np.flatnonzero(size >= self.tau * largest)
+        chosen = np.flatnonzero(magnitudes >= self.tau * largest)
         if room is not None:
-            new = chosen[stage.coef[chosen] == 0]
-            chosen = np.setdiff1d(chosen, new[np.argsort(-size[new], kind="stable")][room:])
+            entering = chosen[stage.coef[chosen] == 0]
+            strongest_first = entering[np.argsort(-magnitudes[entering], kind="stable")]
+            chosen = np.setdiff1d(chosen, strongest_first[room:])
         change = self.rate / stage.events * scores[chosen]
         shift = genes.values(model, chosen) @ change
         # Many correlated genes moving together can overshoot, and would then diverge.

@@ -33,5 +33,7 @@ class TopGenes(ScreeningRecipe):
         return self._nearby_screens()
 
     def _steps(self) -> str:
-        limit = ", from the best down while it had fewer parameters than events" * (self.k is None)
-        return f"{self._screening_step()} These entered one Cox model{limit}."
+        steps = f"{self._screening_step()} These entered one Cox model"
+        if self.k is None:
+            return f"{steps}, from the best down while it had fewer parameters than events."
+        return f"{steps}."

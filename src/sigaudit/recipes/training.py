@@ -1,4 +1,4 @@
-"""What every built-in recipe learns from its training patients, and from no one else."""
+"""The training patients as a recipe sees them, and the steps that all recipes share."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -22,11 +22,17 @@ from sigaudit.stats.genes import GeneScreen, GeneSurvey, survey_genes
 
 Cutpoint: TypeAlias = Literal["median", "search"]
 NO_GENES: Ints = np.empty(0, np.int64)
+# Patients with the same outcome are put in order by this many genes, which is ample to tell them
+# apart. The values are rounded first, as a filled value's last bits depend on the row order.
+_ORDERING_GENES, _ORDERING_DECIMALS = 16, 9
+# Standard deviations are taken in strips of genes, to avoid a temporary copy of the whole matrix.
+_GENES_AT_ONCE = 1024
 
 
 class Training:
-    """Genes are columns of the cohort's matrix. A design is the clinical columns, then genes.
+    """One rebuild's training patients. Nothing here is learnt from any other patient.
 
+    Genes are columns of the cohort's matrix, and a design has the clinical columns, then genes.
     With groups, `cohort` is centred within them, and only `measured` is as it was given.
     """
 
@@ -60,18 +66,18 @@ class Training:
 
     @property
     def room_for_genes(self) -> int:
-        """The most that leave an unpenalised model with fewer parameters than events."""
+        """The most genes that leave an unpenalised model with fewer parameters than events."""
         return max(self.outcome.events - self.coding.width - 1, 0)
 
     @cached_property
     def canonical_order(self) -> Ints:
-        """An order of the rows that goes with their data, whatever order they came in."""
-        some = self.design(self.usable_genes()[:16]).round(9)
+        """An order of the rows that depends only on their data, and not on how they were given."""
+        keys = self.design(self.usable_genes()[:_ORDERING_GENES]).round(_ORDERING_DECIMALS)
         group = () if self.outcome.group is None else (self.outcome.group,)
-        return np.lexsort((*some.T, self.outcome.event, self.outcome.time, *group))
+        return np.lexsort((*keys.T, self.outcome.event, self.outcome.time, *group))
 
     def shuffled_order(self, rng: np.random.Generator) -> Ints:
-        """The order for other people's code, whose own folds may be blocks of consecutive rows."""
+        """A random order for the user's code, whose folds may be blocks of consecutive rows."""
         return self.canonical_order[rng.permutation(len(self.outcome))]
 
     def inner_folds(self, folds: int, rng: np.random.Generator) -> Ints:
@@ -86,7 +92,7 @@ class Training:
         return maximise(self.clinical, self.sets)
 
     def weighted_signature(self, genes: Ints, weights: Floats) -> Signature:
-        """Genes with these weights, and the covariates fitted around them."""
+        """Give the genes these weights, and fit the covariates around them."""
         genes, weights = genes[weights != 0], weights[weights != 0]
         fit = self.clinical_fit
         if len(genes) and self.coding.width:
@@ -95,7 +101,7 @@ class Training:
         return self.signature(genes, np.append(fit.coef, weights), unbounded)
 
     def cox_signature(self, genes: Ints) -> Signature:
-        """The covariates and these genes in one unpenalised Cox model."""
+        """Fit the covariates and these genes in one unpenalised Cox model."""
         fit = maximise(self.design(genes), self.sets)
         return self.signature(genes, fit.coef, fit.status == UNBOUNDED)
 
@@ -121,7 +127,7 @@ class Training:
         )
 
     def gene_reader(self, genes: Ints) -> Callable[[Patients], Floats]:
-        """From any patients to their values of these genes, found by name and filled from here."""
+        """A function that reads these genes from any patients, by name, and fills as here."""
         names = [self.cohort.genes[gene] for gene in genes]
         fill = self._fill(self.survey.values(genes))
         return lambda new: gather(new.table.matrix, new.rows, new.table.columns(names), fill)
@@ -134,7 +140,7 @@ class Training:
 
 
 def _block(values: Floats, coef: Floats, unbounded: Flags) -> Block:
-    strips = np.array_split(values, values.shape[1] // 1024 + 1, axis=1)
+    strips = np.array_split(values, values.shape[1] // _GENES_AT_ONCE + 1, axis=1)
     sd = np.concatenate([strip.std(axis=0, ddof=1) for strip in strips])
     return Block(coef.copy(), values.mean(axis=0), sd, unbounded.copy())
 
@@ -148,9 +154,9 @@ def clinical_model(cohort: Cohort, ties: Ties = "efron") -> Signature:
 
 
 def strongest(z: Floats, most: int | None, passing: Flags | None = None) -> Ints:
-    """The tested genes that pass, from the largest |z| down, and `most` of them at most."""
-    size = np.abs(z)
-    genes = np.flatnonzero(~np.isnan(size) if passing is None else passing)
+    """Up to `most` of the tested genes that pass, in order from the largest |z| down."""
+    magnitudes = np.abs(z)
+    genes = np.flatnonzero(~np.isnan(magnitudes) if passing is None else passing)
     if most is not None and 0 < most < len(genes):
-        genes = genes[size[genes] >= np.partition(size[genes], -most)[-most]]
-    return genes[np.argsort(-size[genes], kind="stable")][:most]
+        genes = genes[magnitudes[genes] >= np.partition(magnitudes[genes], -most)[-most]]
+    return genes[np.argsort(-magnitudes[genes], kind="stable")][:most]

@@ -10,7 +10,7 @@ from sigaudit.recipes.own_python import OwnRecipe
 from sigaudit.recipes.recipe import Recipe
 from sigaudit.recipes.table import as_recipe
 
-MOST_VARIANTS = 500
+MOST_VARIANTS = 500  # Each is rebuilt many times, so a larger grid is probably a mistake.
 
 
 @dataclass(frozen=True)
@@ -26,23 +26,23 @@ class Variant:
 
 
 def variants_of(recipe: Recipe, grid: Mapping[str, Sequence[object]]) -> list[Variant]:
-    """The recipe itself comes first."""
-    found = [Variant(recipe, {})]
+    """The recipe itself, and then the grid's combinations or, without a grid, its neighbours."""
+    variants = [Variant(recipe, {})]
     if not grid:
         for neighbour in recipe.neighbours():
             changes = _changes(recipe, neighbour)  # Settings that move together are one choice.
-            found.append(Variant(neighbour, {"/".join(changes): "/".join(changes.values())}))
-        return found
+            variants.append(Variant(neighbour, {"/".join(changes): "/".join(changes.values())}))
+        return variants
     if isinstance(recipe, OwnRecipe):  # Its settings name the code to run.
         raise InputError("A grid varies a built-in recipe's settings. Your own code has none.")
     if (size := math.prod(map(len, grid.values()))) > MOST_VARIANTS:
         raise InputError(f"The grid has {size:,} combinations, and the limit is {MOST_VARIANTS}.")
     for values in itertools.product(*grid.values()):
-        # From every setting, not just those typed, so that a stored study gives the same variants.
+        # Start from every setting, not just those typed, so that a stored study gives the same.
         other = recipe.changed(**{**dict(recipe), **dict(zip(grid, values, strict=True))})
-        if all(other != variant.recipe for variant in found):
-            found.append(Variant(other, _changes(recipe, other)))
-    return found
+        if all(other != variant.recipe for variant in variants):
+            variants.append(Variant(other, _changes(recipe, other)))
+    return variants
 
 
 def _changes(recipe: Recipe, other: Recipe) -> dict[str, str]:

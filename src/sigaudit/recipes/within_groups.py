@@ -1,4 +1,4 @@
-"""A model built on expression centred within groups, made to take it as it was measured."""
+"""Let a model that was built on expression centred within groups score uncentred expression."""
 
 from dataclasses import dataclass, field, replace
 
@@ -11,13 +11,14 @@ from sigaudit.kernels.arrays import Floats
 from sigaudit.recipes.signature import Model, Signature, as_patients
 from sigaudit.recipes.training import Training
 
-# The median patient's score is the cut-point. Centred again, it must not round to above it.
+# The cut-point is the median patient's score. When that patient is centred again, rounding must not
+# lift the score above it.
 _ROUNDING = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
 class WithinGroups:
-    """Any model but a signature, which centres its own few genes."""
+    """Centres patients before `model` scores them. A signature does that for itself."""
 
     model: Model
     genes: tuple[str, ...]
@@ -40,13 +41,12 @@ class WithinGroups:
 
 def _key(patients: Patients) -> tuple[Expression, bytes]:
     groups = patients.groups_or_one
-    return patients.table, patients.rows.tobytes() + groups.codes.tobytes() + repr(
-        groups.names
-    ).encode()
+    membership = groups.codes.tobytes() + repr(groups.names).encode()
+    return patients.table, patients.rows.tobytes() + membership
 
 
 def for_measured_expression(model: Model, training: Training) -> Model:
-    """Without groups nothing was centred, and this is the model itself."""
+    """Add the centring within groups to a model. Without groups, return the model as it is."""
     means, table = training.group_means, training.cohort.patients.table
     if means is None:
         return model
@@ -55,6 +55,7 @@ def for_measured_expression(model: Model, training: Training) -> Model:
     means = means.of_genes(table.columns(model.genes))
     if model.group_means is not None:  # One recipe called another, which centred them once more.
         inner = model.group_means.means
-        means = replace(means, means={n: own + inner.get(n, 0.0) for n, own in means.means.items()})
+        totals = {group: outer + inner.get(group, 0.0) for group, outer in means.means.items()}
+        means = replace(means, means=totals)
     margin = _ROUNDING if np.any(model.weights) else 0.0
     return replace(model, group_means=means, cutpoint=model.cutpoint + margin)
