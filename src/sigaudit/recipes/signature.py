@@ -16,7 +16,7 @@ from sigaudit.cohort.values import finite_vector
 from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.kernels.columns import gather
 from sigaudit.messages import InputError, RebuildError
-from sigaudit.recipes.baseline import Baselines, survival_from
+from sigaudit.recipes.baseline import LARGEST_EXPONENT, Baselines, survival_from
 from sigaudit.recipes.signature_parts import Block, SignatureParts
 from sigaudit.recipes.signature_writing import role_of, save_models
 
@@ -33,13 +33,48 @@ class Model(Protocol):
 class Signature(SignatureParts):
     """A frozen linear risk score. It may have no genes, and it may have no covariates.
 
-    Chances come from `baselines`, and from the score times `shrinkage`. That factor is measured by
-    an audit; without one it is None, and the chances are as fitted. A signature built within groups
-    first takes `group_means` off each patient's expression.
+    A signature comes from `Recipe.fit`, from an audit or from `load_signature`.
 
-    `details` holds what the recipe chose or counted on the way, such as the penalty. Some recipes
-    also give each gene an `importance`, or keep the `candidates` that they tried, which are not
-    saved. `training_patients` is saved in a private file of its own.
+    Attributes
+    ----------
+    genes : tuple of str
+        The names of its genes, in the order of `weights`.
+    fill : ndarray
+        For each gene, the value that stands in for a missing one.
+    gene_block, clinical_block : Block
+        The weights, centres and standard deviations of the genes, and of the coded covariates.
+    coding : ClinicalCoding
+        How the covariates become columns.
+    baselines : Baselines
+        The cumulative hazard over time at a score of 0, from which chances are worked out.
+    cutpoint : float
+        The score above which a patient is at high risk.
+    preparation : Preparation
+        How the training expression was transformed and filled when it was read.
+    details : dict
+        What the recipe chose or counted on the way, such as the penalty.
+    importance : ndarray or None
+        Each gene's importance, from the recipes that define one.
+    candidates : Candidates or None
+        The models that the recipe tried, if it keeps them. They are not saved.
+    shrinkage : float or None
+        The factor, measured by an audit, by which scores are shrunk before they become chances.
+        If it is None, the chances are as fitted.
+    group_means : GroupMeans or None
+        If it was built within groups, the means that are first taken off a patient's expression.
+    gene_offset : float
+        A constant in the genes' score, which only `in_group` sets.
+    origin : Origin or None
+        A summary of the training cohort.
+    training_patients : TrainingPatients or None
+        What recognises the training patients. It is saved in a private file of its own.
+
+    Examples
+    --------
+    >>> cohort = sa.simulate(80, genes=30).cohort
+    >>> signature = sa.recipes.TopGenes(k=5).fit(cohort)
+    >>> len(signature.genes), signature.weights.shape
+    (5, (5,))
     """
 
     def __repr__(self) -> str:
@@ -53,24 +88,62 @@ class Signature(SignatureParts):
 
     @property
     def baseline_times(self) -> Floats:
+        """The times at which `baseline_hazard` is known."""
         return self.baselines.overall.times
 
     @property
     def baseline_hazard(self) -> Floats:
-        """Cumulative, at `baseline_times`, for a score of 0."""
+        """The cumulative hazard at `baseline_times`, for a score of 0."""
         return self.baselines.overall.hazard
 
     @property
     def is_unbounded(self) -> bool:
+        """Whether the training data put no limit on one of the weights."""
         return bool(self.gene_block.unbounded.any() or self.clinical_block.unbounded.any())
 
     def risk(self, patients: Patients | Cohort) -> Floats:
-        """The score, as fitted. NaN for a patient who lacks one of the model's covariates."""
+        """Score patients, with the weights as fitted.
+
+        Parameters
+        ----------
+        patients : Patients or Cohort
+            The patients to score. Their genes are matched by name.
+
+        Returns
+        -------
+        ndarray of shape (patients,)
+            Higher means higher hazard. NaN for a patient who lacks one of the covariates.
+
+        Examples
+        --------
+        >>> cohort = sa.simulate(80, genes=30).cohort
+        >>> signature = sa.recipes.TopGenes(k=5).fit(cohort)
+        >>> signature.risk(cohort).shape
+        (80,)
+        """
         patients = as_patients(patients)
         return self.gene_score(patients) + self.clinical_score(patients)
 
     def high_risk(self, patients: Patients | Cohort) -> Flags:
-        """Who is above the cut-point."""
+        """Say who is above the cut-point.
+
+        Parameters
+        ----------
+        patients : Patients or Cohort
+            The patients to score. Their genes are matched by name. None may lack a covariate.
+
+        Returns
+        -------
+        ndarray of shape (patients,)
+            True for the patients at high risk.
+
+        Examples
+        --------
+        >>> cohort = sa.simulate(80, genes=30).cohort
+        >>> signature = sa.recipes.TopGenes(k=5).fit(cohort)
+        >>> int(signature.high_risk(cohort).sum())
+        40
+        """
         risk = self.risk(patients)
         if np.isnan(risk).any():
             raise InputError("A patient with a missing covariate has no risk group.")
@@ -82,9 +155,28 @@ class Signature(SignatureParts):
         times: ArrayLike,
         groups: Sequence[str | None] | None = None,
     ) -> Floats:
-        """Patients × times: the chance of being free of the event. NaN beyond the baseline's end.
+        """Give each patient's chance of being free of the event at some times.
 
-        `groups` names the patients' groups, if they do not hold them already.
+        Parameters
+        ----------
+        patients : Patients or Cohort
+            The patients to score. Their genes are matched by name.
+        times : array-like
+            In the unit of the training cohort's times.
+        groups : sequence of str, optional
+            Each patient's group, if the patients do not hold that already.
+
+        Returns
+        -------
+        ndarray of shape (patients, times)
+            NaN at times beyond the end of the baseline hazard.
+
+        Examples
+        --------
+        >>> cohort = sa.simulate(80, genes=30).cohort
+        >>> signature = sa.recipes.TopGenes(k=5).fit(cohort)
+        >>> signature.survival(cohort, times=[1, 2]).shape
+        (80, 2)
         """
         patients, times = as_patients(patients), finite_vector(times, "times")
         if groups is not None:
@@ -98,11 +190,53 @@ class Signature(SignatureParts):
         return chances
 
     def recalibrated(self, risk: Floats) -> Floats:
-        """From scores to the log relative hazards behind the chances."""
+        """Turn scores into the log relative hazards behind the chances.
+
+        Parameters
+        ----------
+        risk : ndarray
+            Scores, as `risk` gives them.
+
+        Returns
+        -------
+        ndarray
+            The scores times `shrinkage`, or the scores themselves if there is none.
+
+        Examples
+        --------
+        >>> cohort = sa.simulate(80, genes=30).cohort
+        >>> signature = sa.recipes.TopGenes(k=5).fit(cohort)
+        >>> signature.recalibrated(np.array([0.0, 1.0])).tolist()
+        [0.0, 1.0]
+        """
         return risk if self.shrinkage is None else self.shrinkage * risk
 
     def in_group(self, group: str | None, means: Floats | None = None) -> Self:
-        """As a signature without groups, for patients of this one. A new group needs `means`."""
+        """Make a signature without groups, for the patients of one group.
+
+        Parameters
+        ----------
+        group : str or None
+            The group's name.
+        means : ndarray, optional
+            The group's mean of each gene. A signature built within groups needs them for a
+            group that it does not know.
+
+        Returns
+        -------
+        Signature
+            It has that group's means in its centres, and that group's baseline hazard.
+
+        Examples
+        --------
+        >>> cohort = sa.simulate(80, genes=30).cohort
+        >>> cohort = sa.Cohort(
+        ...     cohort.patients.expression, cohort.time, cohort.event, group=["A", "B"] * 40
+        ... )
+        >>> signature = sa.recipes.TopGenes(k=5).fit(cohort)
+        >>> signature.in_group("A").group_means is None
+        True
+        """
         model = replace(self, baselines=Baselines(self.baselines.of(group)), group_means=None)
         if self.group_means is None:
             return model
@@ -118,12 +252,49 @@ class Signature(SignatureParts):
         return replace(model, gene_block=block, fill=self.fill + means, gene_offset=offset)
 
     def missing_weight(self, patients: Patients) -> Floats:
-        """For each patient, the share of the genes' weight that rests on filled values."""
-        size = np.abs(self.weights * self.gene_block.sd)
+        """Measure how much of each patient's score rests on filled values.
+
+        Parameters
+        ----------
+        patients : Patients
+            The patients to score. Their genes are matched by name.
+
+        Returns
+        -------
+        ndarray of shape (patients,)
+            The missing genes' share of the absolute weights, each taken per standard deviation.
+
+        Examples
+        --------
+        >>> cohort = sa.simulate(80, genes=30).cohort
+        >>> signature = sa.recipes.TopGenes(k=5).fit(cohort)
+        >>> float(signature.missing_weight(cohort.patients).max())
+        0.0
+        """
+        effects = np.abs(self.weights * self.gene_block.sd)
         values = patients.values(patients.table.columns(self.genes))
-        return np.asarray(np.isnan(values) @ size / (size.sum() or 1.0))
+        return np.asarray(np.isnan(values) @ effects / (effects.sum() or 1.0))
 
     def gene_values(self, patients: Patients) -> Floats:
+        """Read the signature's genes, as its weights see them.
+
+        Parameters
+        ----------
+        patients : Patients
+            The patients to score. Their genes are matched by name.
+
+        Returns
+        -------
+        ndarray of shape (patients, genes)
+            Centred within any groups, and with missing values filled.
+
+        Examples
+        --------
+        >>> cohort = sa.simulate(80, genes=30).cohort
+        >>> signature = sa.recipes.TopGenes(k=5).fit(cohort)
+        >>> signature.gene_values(cohort.patients).shape
+        (80, 5)
+        """
         table = patients.table
         if self.genes and table.preparation.transform != self.preparation.transform:
             raise InputError(
@@ -140,20 +311,71 @@ class Signature(SignatureParts):
         return values
 
     def gene_score(self, patients: Patients) -> Floats:
+        """Give the genes' part of the score.
+
+        Parameters
+        ----------
+        patients : Patients
+            The patients to score. Their genes are matched by name.
+
+        Returns
+        -------
+        ndarray of shape (patients,)
+
+        Examples
+        --------
+        >>> cohort = sa.simulate(80, genes=30).cohort
+        >>> signature = sa.recipes.TopGenes(k=5).fit(cohort)
+        >>> np.allclose(signature.gene_score(cohort.patients), signature.risk(cohort))
+        True
+        """
         return self.gene_block.score(self.gene_values(patients)) + self.gene_offset
 
     def clinical_score(self, patients: Patients) -> Floats:
+        """Give the covariates' part of the score.
+
+        Parameters
+        ----------
+        patients : Patients
+            The patients to score. Their covariates are matched by name.
+
+        Returns
+        -------
+        ndarray of shape (patients,)
+            0 if the signature has no covariates, and NaN for a patient who lacks one.
+
+        Examples
+        --------
+        >>> cohort = sa.simulate(80, genes=30).cohort
+        >>> signature = sa.recipes.TopGenes(k=5).fit(cohort)
+        >>> bool(signature.clinical_score(cohort.patients).any())
+        False
+        """
         return self.clinical_block.score(self.coding.design(patients))
 
     def to_frame(self) -> pd.DataFrame:
-        """A row for each gene."""
+        """List the genes in a table.
+
+        Returns
+        -------
+        DataFrame
+            A row for each gene. An `unbounded` gene has no hazard ratio. Some recipes add the
+            column `importance`.
+
+        Examples
+        --------
+        >>> cohort = sa.simulate(80, genes=30).cohort
+        >>> signature = sa.recipes.TopGenes(k=5).fit(cohort)
+        >>> list(signature.to_frame())
+        ['weight', 'centre', 'sd', 'hazard_ratio_per_sd', 'unbounded']
+        """
         block = self.gene_block
         per_sd = np.where(block.unbounded, np.nan, block.weights * block.sd)
         columns = {
             "weight": block.weights,
             "centre": block.centres,
             "sd": block.sd,
-            "hazard_ratio_per_sd": np.exp(np.clip(per_sd, -700, 700)),
+            "hazard_ratio_per_sd": np.exp(np.clip(per_sd, -LARGEST_EXPONENT, LARGEST_EXPONENT)),
             "unbounded": block.unbounded,
         }
         if self.importance is not None:
@@ -161,7 +383,23 @@ class Signature(SignatureParts):
         return pd.DataFrame(columns, index=pd.Index(self.genes, name="gene"))
 
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
-        """Write a `signature.json` that holds this one model, and its private file beside it."""
+        """Write a `signature.json` that holds this one model, and its private file.
+
+        Parameters
+        ----------
+        path : str or Path
+            The file to write. The private file goes beside it, with `.private` before `.json`.
+        overwrite : bool, default False
+            Whether to replace files that are already there.
+
+        Examples
+        --------
+        >>> cohort = sa.simulate(80, genes=30).cohort
+        >>> signature = sa.recipes.TopGenes(k=5).fit(cohort)
+        >>> signature.save("signature.json")
+        >>> sa.load_signature("signature.json").main.genes == signature.genes
+        True
+        """
         save_models({role_of(self): self}, self, Path(path), overwrite=overwrite)
 
 
@@ -172,7 +410,7 @@ def as_patients(patients: Patients | Cohort | pd.DataFrame) -> Patients:
 
 
 def risk_of(model: Model, patients: Patients) -> Floats:
-    """Any model's scores, checked."""
+    """Score patients with any model, and check that each got one finite score."""
     risk = np.asarray(model.risk(patients), np.float64)
     if risk.shape != (len(patients),) or not np.isfinite(risk).all():
         raise RebuildError(

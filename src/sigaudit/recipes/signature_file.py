@@ -32,7 +32,26 @@ from sigaudit.storage import SIGNATURE_FORMAT, read_json, validated
 
 @dataclass(frozen=True)
 class Signatures:
-    """The models of one file: genes alone and, with covariates, clinical alone and both."""
+    """The models of one audit, or of one `signature.json`.
+
+    Parameters
+    ----------
+    genes : Signature, optional
+        The model of the genes alone.
+    clinical : Signature, optional
+        The model of the covariates alone.
+    combined : Signature, optional
+        The model of both.
+
+    Examples
+    --------
+    >>> cohort = sa.simulate(80, genes=30).cohort
+    >>> signature = sa.recipes.TopGenes(k=5).fit(cohort)
+    >>> signature.save("signature.json")
+    >>> models = sa.load_signature("signature.json")
+    >>> models.genes, models.clinical
+    (Signature(genes=5, covariates=[]), None)
+    """
 
     genes: Signature | None = None
     clinical: Signature | None = None
@@ -40,11 +59,30 @@ class Signatures:
 
     @classmethod
     def of(cls, model: Signature) -> Self:
+        """Hold a single model.
+
+        Parameters
+        ----------
+        model : Signature
+            It counts as `genes`, `clinical` or `combined`, by what it uses.
+
+        Returns
+        -------
+        Signatures
+
+        Examples
+        --------
+        >>> cohort = sa.simulate(80, genes=30).cohort
+        >>> signature = sa.recipes.TopGenes(k=5).fit(cohort)
+        >>> from sigaudit.recipes.signature_file import Signatures
+        >>> Signatures.of(signature).genes is signature
+        True
+        """
         return cls(**{role_of(model): model})
 
     @property
     def main(self) -> Signature:
-        """The genes alone, or the only model that there is."""
+        """The model of the genes alone or, without one, the combined or the clinical model."""
         model = self.genes or self.combined or self.clinical
         if model is None:
             raise InputError("There is no model to score with.")
@@ -52,29 +90,105 @@ class Signatures:
 
     @property
     def all_genes(self) -> set[str]:
+        """The genes that any of the models uses."""
         return {gene for model in (self.genes, self.combined) if model for gene in model.genes}
 
     @property
     def covariates(self) -> list[str]:
+        """The names of the covariates that the models use."""
         return [term.name for term in (self.combined or self.clinical or self.main).coding.terms]
 
     @property
     def categorical(self) -> list[str]:
+        """The names of those covariates that are categories."""
         terms = (self.combined or self.clinical or self.main).coding.terms
         return [term.name for term in terms if isinstance(term, Categories)]
 
     def risk(self, patients: Patients | Cohort) -> Floats:
+        """Score patients with the `main` model.
+
+        Parameters
+        ----------
+        patients : Patients or Cohort
+            The patients to score. Their genes are matched by name.
+
+        Returns
+        -------
+        ndarray of shape (patients,)
+            Higher means higher hazard.
+
+        Examples
+        --------
+        >>> cohort = sa.simulate(80, genes=30).cohort
+        >>> signature = sa.recipes.TopGenes(k=5).fit(cohort)
+        >>> signature.save("signature.json")
+        >>> models = sa.load_signature("signature.json")
+        >>> models.risk(cohort).shape
+        (80,)
+        """
         return self.main.risk(patients)
 
     def to_json(self) -> str:
-        """The text of `signature.json`, which holds nothing of a single patient."""
+        """Give the text of `signature.json`, which holds nothing of a single patient.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> cohort = sa.simulate(80, genes=30).cohort
+        >>> signature = sa.recipes.TopGenes(k=5).fit(cohort)
+        >>> signature.save("signature.json")
+        >>> models = sa.load_signature("signature.json")
+        >>> '"cutpoint"' in models.to_json()
+        True
+        """
         return models_json(self._by_role, self.main)
 
     def files(self, name: str) -> dict[str, str]:
-        """The signature under this name and, if it knows its patients, the private file."""
+        """Give the text of the files that `save` would write.
+
+        Parameters
+        ----------
+        name : str
+            The name of the signature's file.
+
+        Returns
+        -------
+        dict of str
+            Each file's text, by its name. There is a private file if the training patients are
+            known.
+
+        Examples
+        --------
+        >>> cohort = sa.simulate(80, genes=30).cohort
+        >>> signature = sa.recipes.TopGenes(k=5).fit(cohort)
+        >>> signature.save("signature.json")
+        >>> models = sa.load_signature("signature.json")
+        >>> list(models.files("mine.json"))
+        ['mine.json', 'mine.private.json']
+        """
         return model_files(self._by_role, self.main, name)
 
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
+        """Write a `signature.json` that holds all the models, and its private file.
+
+        Parameters
+        ----------
+        path : str or Path
+            The file to write. The private file goes beside it, with `.private` before `.json`.
+        overwrite : bool, default False
+            Whether to replace files that are already there.
+
+        Examples
+        --------
+        >>> cohort = sa.simulate(80, genes=30).cohort
+        >>> signature = sa.recipes.TopGenes(k=5).fit(cohort)
+        >>> signature.save("signature.json")
+        >>> models = sa.load_signature("signature.json")
+        >>> models.save("signature.json", overwrite=True)
+        """
         save_models(self._by_role, self.main, Path(path), overwrite=overwrite)
 
     @property
@@ -83,7 +197,27 @@ class Signatures:
 
 
 def load_signature(path: str | Path) -> Signatures:
-    """Open a `signature.json`, with the private file beside it if there is one."""
+    """Open a `signature.json`, with the private file beside it if there is one.
+
+    Parameters
+    ----------
+    path : str or Path
+        The file, as an audit or `Signature.save` wrote it. Earlier formats open too.
+
+    Returns
+    -------
+    Signatures
+        Its `genes`, `clinical` and `combined` are each a signature or None.
+
+    Examples
+    --------
+    >>> cohort = sa.simulate(80, genes=30).cohort
+    >>> signature = sa.recipes.TopGenes(k=5).fit(cohort)
+    >>> signature.save("signature.json")
+    >>> models = sa.load_signature("signature.json")
+    >>> np.allclose(models.genes.risk(cohort), signature.risk(cohort))
+    True
+    """
     path = Path(path)
     content = read_json(path, SIGNATURE_FORMAT)
     problem = f"{str(path)!r} is not a valid signature file"
@@ -109,7 +243,10 @@ def _with_origin(
     models: dict[str, Signature], origin: Origin | None, patients: TrainingPatients | None
 ) -> Signatures:
     return Signatures(
-        **{r: replace(m, origin=origin, training_patients=patients) for r, m in models.items()}
+        **{
+            role: replace(model, origin=origin, training_patients=patients)
+            for role, model in models.items()
+        }
     )
 
 
