@@ -9,10 +9,10 @@ from pydantic import Field, InstanceOf, field_serializer, field_validator
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Floats
+from sigaudit.recipes.parsing import recipe_from
 from sigaudit.recipes.recipe import Folds, Recipe
-from sigaudit.recipes.screen_lasso import ScreenLasso
 from sigaudit.recipes.signature import Model, Signature, as_patients, risk_of
-from sigaudit.recipes.top_genes import TopGenes
+from sigaudit.recipes.single_recipes import SINGLE_RECIPES
 from sigaudit.recipes.training import Training
 from sigaudit.sampling.folds import hold_out
 from sigaudit.stats.concordance import harrell_c, pooled_c
@@ -20,7 +20,7 @@ from sigaudit.stats.concordance import harrell_c, pooled_c
 
 @dataclass(frozen=True, eq=False)
 class Won:
-    """The winner's model, where that is not a signature and has no `details` to say who won."""
+    """A winning model that is not a signature, and so has no `details` to name the winner in."""
 
     model: Model
     winner: str
@@ -30,31 +30,44 @@ class Won:
 
 
 class BestOf(Recipe):
-    """The recipe with the best C on the training patients: cross-validated, or `by` "apparent".
+    """Try several recipes, and keep the one with the best C on the training patients.
 
-    `recipes` holds recipes or their names, such as "top-genes:k=50".
+    Audit this if you tried several recipes and reported one.
+
+    Examples
+    --------
+    >>> cohort = sa.simulate(80, genes=30).cohort
+    >>> recipe = sa.recipes.BestOf(recipes=["top-genes:k=1", "top-genes:k=10"], by="apparent")
+    >>> recipe.fit(cohort).details["winner"]
+    'top-genes:k=10'
     """
 
     name: ClassVar[str] = "best-of"
     recipes: tuple[InstanceOf[Recipe], ...] = Field(
-        default_factory=lambda: (ScreenLasso(), TopGenes()), min_length=2
+        default=("screen-lasso", "top-genes"),
+        validate_default=True,
+        min_length=2,
+        description="The contenders: two or more recipes, or names such as 'top-genes:k=50'.",
     )
-    by: Literal["cross-validation", "apparent"] = "cross-validation"
+    by: Literal["cross-validation", "apparent"] = Field(
+        default="cross-validation",
+        description="Whether they are judged by their cross-validated C or by their apparent C.",
+    )
     folds: Folds = 5
 
     @field_validator("recipes", mode="before")
     @classmethod
     def _as_recipes(cls, recipes: Any) -> list[Recipe]:
-        from sigaudit.recipes.table import as_recipe  # That table lists this recipe too.
-
         if isinstance(recipes, str):
             recipes = recipes.split(",")
         if not isinstance(recipes, list | tuple):
             raise ValueError("give a list of recipes")
-        return [as_recipe(recipe) for recipe in recipes]
+        # A contender may be a contest itself.
+        known: dict[str, type[Recipe]] = {**SINGLE_RECIPES, BestOf.name: BestOf}
+        return [recipe_from(recipe, known) for recipe in recipes]
 
     @field_serializer("recipes")
-    def _their_settings(self, recipes: tuple[Recipe, ...]) -> list[dict[str, Any]]:
+    def _settings_of_each(self, recipes: tuple[Recipe, ...]) -> list[dict[str, Any]]:
         return [recipe.settings() for recipe in recipes]
 
     @property
@@ -62,36 +75,37 @@ class BestOf(Recipe):
         return any(recipe.needs_processes for recipe in self.recipes)
 
     def label(self) -> str:
-        own = self.changed(recipes=BestOf().recipes)
+        with_default_contenders = self.changed(recipes=BestOf().recipes)
         contenders = ", ".join(recipe.label() for recipe in self.recipes)
-        return Recipe.label(own).replace(self.name, f"{self.name}({contenders})", 1)
+        label = Recipe.label(with_default_contenders)
+        return label.replace(self.name, f"{self.name}({contenders})", 1)
 
     @property
     def _contenders(self) -> list[Recipe]:
-        """With this recipe's `ties` and `cutpoint`, where those are not the defaults."""
+        """The recipes, given this one's `ties` and `cutpoint` where those are not the defaults."""
         shared = self.model_dump(include={"ties", "cutpoint"}, exclude_defaults=True)
-        return (
-            [recipe.changed(**shared) for recipe in self.recipes] if shared else list(self.recipes)
-        )
+        if not shared:
+            return list(self.recipes)
+        return [recipe.changed(**shared) for recipe in self.recipes]
 
     def winner(self, cohort: Cohort, rng: np.random.Generator) -> int:
-        """Its position in `recipes`. A tie goes to the earlier one."""
+        """The position in `recipes` of the best one. A tie goes to the earlier."""
         return self._winner(self._training(cohort), rng)
 
     def _winner(self, training: Training, rng: np.random.Generator) -> int:
         cohort = training.measured
-        parts = [(cohort, cohort)]
+        splits = [(cohort, cohort)]
         if self.by == "cross-validation":
             fold = training.inner_folds(self.folds, rng)
-            parts = [hold_out(cohort, fold == label) for label in np.unique(fold)]
-        merits = [
+            splits = [hold_out(cohort, fold == label) for label in np.unique(fold)]
+        concordances = [
             pooled_c(
-                harrell_c(risk_of(recipe.rebuild(rest, seed=rng), held.patients), held.outcome)
-                for rest, held in parts
+                harrell_c(risk_of(recipe.rebuild(train, seed=rng), test.patients), test.outcome)
+                for train, test in splits
             )
             for recipe in self._contenders
         ]
-        return int(np.argmax(merits))
+        return int(np.argmax(concordances))
 
     def _refit(
         self, chosen: Signature, training: Training, rng: np.random.Generator
@@ -108,8 +122,11 @@ class BestOf(Recipe):
 
     def neighbours(self) -> list[Self]:
         fewer = [(*self.recipes[:k], *self.recipes[k + 1 :]) for k in range(len(self.recipes))]
-        other = "apparent" if self.by == "cross-validation" else "cross-validation"
-        return [self.changed(by=other), *(self.changed(recipes=r) for r in fewer if len(r) > 1)]
+        other_criterion = "apparent" if self.by == "cross-validation" else "cross-validation"
+        return [
+            self.changed(by=other_criterion),
+            *(self.changed(recipes=r) for r in fewer if len(r) > 1),
+        ]
 
     def _build(self, training: Training, rng: np.random.Generator) -> Model:
         winner = self._contenders[self._winner(training, rng)]
@@ -119,8 +136,7 @@ class BestOf(Recipe):
         return Won(model, winner.label())
 
     def _steps(self) -> str:
-        merit = "apparent" if self.by == "apparent" else f"{self.folds}-fold cross-validated"
+        criterion = "apparent" if self.by == "apparent" else f"{self.folds}-fold cross-validated"
         steps = " ".join(f"({k}) {recipe._steps()}" for k, recipe in enumerate(self.recipes, 1))
-        return (
-            f"Of {len(self.recipes)} procedures, the one with the best {merit} C was kept. {steps}"
-        )
+        choice = f"Of {len(self.recipes)} procedures, the one with the best {criterion} C was kept."
+        return f"{choice} {steps}"
