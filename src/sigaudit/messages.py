@@ -20,10 +20,24 @@ def as_keyword(option: str, value: object) -> str:
 
 
 class InputError(ValueError):
-    """Bad data or settings. The message names the cause and, where there is one, the remedy.
+    """Bad data or settings.
 
-    `option` is the one that settles it, by default the first that the message mentions. `choices`
-    are its possible values, where the data or the option allow only a few.
+    Parameters
+    ----------
+    message
+        It names the cause and, where there is one, the remedy.
+    option
+        The option that settles it. By default, the first that the message mentions.
+    choices
+        That option's possible values, where the data or the option allow only a few.
+
+    Examples
+    --------
+    >>> try:
+    ...     sa.simulate(20, genes=30, censored=2)
+    ... except sa.InputError as error:
+    ...     error.option
+    'censored'
     """
 
     def __init__(

@@ -23,11 +23,28 @@ from sigaudit.messages import InputError, counted
 
 
 class Cohort(Frozen):
-    """Patients, a right-censored outcome and optionally the user's own split.
+    """Patients with a right-censored outcome.
 
-    `expression` and `clinical` are as for `Patients`. `event` is 0/1, 1/2 (2 is the event),
-    true/false or words such as "dead" and "alive". `split` holds "train" and "test". `group`
-    names each patient's site or cohort; patients are then compared only within one.
+    Parameters
+    ----------
+    expression
+        Patients × genes, as an array or a DataFrame. It is taken on the scale given.
+    time
+        Each patient's time to the event or to the last follow-up.
+    event
+        0/1, 1/2 (2 is the event), true/false, or words such as "dead" and "alive".
+    clinical
+        A column for each covariate. Text and categorical columns are levels. Labelled tables are
+        joined by label.
+    split
+        "train" or "test" for each patient. Test patients are scored once, at the end.
+    group
+        Each patient's site or cohort. Patients are then compared only within one.
+
+    Examples
+    --------
+    >>> sa.Cohort(np.eye(3), time=[5, 12, 7], event=[1, 0, 1])
+    Cohort(3 patients, 2 events, 3 genes, covariates=[])
     """
 
     patients: Patients

@@ -21,21 +21,47 @@ Size = Annotated[int, Field(ge=2)]
 
 
 class Supergenes(SignatureRecipe):
-    """Filter, cluster each sign apart, average each cluster, and fit the best pair of averages.
+    """The best pair of gene clusters, each averaged into one "supergene".
 
-    Genes need a score test beyond ±`z`. A cluster needs from `smallest` to `largest` genes and an
-    internal `correlation`, measured as `cohesion` says. Without `nested`, a cluster inside another
-    is left out. The signature's `candidates` holds every cluster and pair that was tried.
+    Genes that pass a filter are clustered on correlation, those of each sign apart. Every pair of
+    cluster averages is fitted with the covariates. The signature's `candidates` holds the clusters
+    and pairs that were tried.
+
+    Examples
+    --------
+    >>> cohort = sa.simulate(80, genes=30).cohort
+    >>> recipe = sa.recipes.Supergenes(z=0.5, smallest=2, largest=5, correlation=0.0)
+    >>> len(recipe.fit(cohort).candidates.chosen)
+    2
     """
 
     name: ClassVar[str] = "supergenes"
-    z: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 1.5
-    smallest: Size = 25
-    largest: Size = 50
-    correlation: Annotated[float, Field(ge=-1, le=1)] = 0.5
-    linkage: Linkage = "centroid"
-    cohesion: Cohesion = "merge"
-    nested: bool = True
+    z: Annotated[float, Field(ge=0, allow_inf_nan=False)] = Field(
+        default=1.5,
+        description="The filter: a gene's score test must lie beyond plus or minus this.",
+    )
+    smallest: Size = Field(default=25, description="The fewest genes in a cluster.")
+    largest: Size = Field(default=50, description="The most genes in a cluster.")
+    correlation: Annotated[float, Field(ge=-1, le=1)] = Field(
+        default=0.5,
+        description="The least internal correlation of a cluster, measured as `cohesion` says.",
+    )
+    linkage: Linkage = Field(
+        default="centroid",
+        description=(
+            "How clusters are joined. 'centroid' goes by the correlation of their mean profiles."
+        ),
+    )
+    cohesion: Cohesion = Field(
+        default="merge",
+        description=(
+            "'merge' takes the lowest correlation at which the cluster or a part of it was "
+            "joined. The others take the mean or the minimum over its pairs of genes."
+        ),
+    )
+    nested: bool = Field(
+        default=True, description="Also count the clusters that lie inside others."
+    )
 
     @model_validator(mode="after")
     def _sizes_in_order(self) -> Self:
@@ -58,24 +84,26 @@ class Supergenes(SignatureRecipe):
         clusters: list[Ints] = []
         for genes in (np.flatnonzero(z > self.z), np.flatnonzero(z < -self.z)):
             values, sizes = training.survey.values(genes), (self.smallest, self.largest)
-            found = tight_clusters(
+            tight = tight_clusters(
                 values, self.linkage, sizes, self.correlation, self.cohesion, nested=self.nested
             )
-            clusters += [genes[members] for members in found]
+            clusters += [genes[members] for members in tight]
 
         pairs = np.column_stack(np.triu_indices(len(clusters), 1))
         logliks = pair_likelihoods(training.clinical, _means(training, clusters), training.sets)
-        ratios = 2.0 * np.maximum(logliks - training.clinical_fit.loglik, 0.0)
-        chosen = tuple(pairs[ratios.argmax()].tolist() if len(pairs) else range(len(clusters)))
+        chi_squared = 2.0 * np.maximum(logliks - training.clinical_fit.loglik, 0.0)
+        # With fewer than two clusters there is no pair, and a lone cluster is used alone.
+        chosen = tuple(pairs[chi_squared.argmax()].tolist() if len(pairs) else range(len(clusters)))
         training.details["genes_screened_in"] = int((np.abs(z) > self.z).sum())
         training.details["clusters"] = len(clusters)
         names = training.cohort.genes
         named = tuple(tuple(names[gene] for gene in cluster) for cluster in clusters)
-        # Chi-squared on two degrees of freedom has this tail.
-        candidates = Candidates(named, pairs, np.exp(-ratios / 2), chosen)
+        # On two degrees of freedom, the p-value of chi-squared is exp(-chi-squared / 2).
+        candidates = Candidates(named, pairs, np.exp(-chi_squared / 2), chosen)
         return replace(_signature(training, [clusters[k] for k in chosen]), candidates=candidates)
 
     def resized(self, factor: float) -> Self:
+        """Make a copy with both limits on a cluster's size multiplied by `factor`."""
         smallest, largest = (max(round(size * factor), 2) for size in (self.smallest, self.largest))
         return self.changed(smallest=smallest, largest=largest)
 
@@ -107,8 +135,8 @@ class Supergenes(SignatureRecipe):
 
 def _means(training: Training, clusters: list[Ints]) -> Floats:
     means = np.empty((len(training.outcome), len(clusters)))
-    for place, cluster in enumerate(clusters):
-        means[:, place] = training.survey.values(cluster).mean(axis=1)
+    for column, cluster in enumerate(clusters):
+        means[:, column] = training.survey.values(cluster).mean(axis=1)
     return means
 
 

@@ -102,13 +102,59 @@ def usual_time(outcomes: list[Outcome], unit: str | None, limit: float = math.in
 
 
 def auc(risk: ArrayLike, time: ArrayLike, event: ArrayLike, *, at: float) -> Accuracy:
-    """How often a patient with the event by `at` has a higher score than one without it."""
+    """How often a patient with the event by `at` has a higher score than one without it.
+
+    Parameters
+    ----------
+    risk
+        Each patient's score. Higher means higher hazard.
+    time
+        Each patient's time to the event or to the last follow-up.
+    event
+        0/1, 1/2 (2 is the event), true/false, or words such as "dead" and "alive".
+    at
+        The time at which patients are compared.
+
+    Returns
+    -------
+    Accuracy
+        With `value`, `se`, `interval`, and `gain_over(other)` to compare two scores of the same
+        patients.
+
+    Examples
+    --------
+    >>> sa.auc([4, 2, 3, 1], [1, 2, 3, 4], [1, 1, 1, 1], at=2.5).value
+    0.75
+    """
     outcome = Outcome.checked(time, event)
     return time_auc(finite_vector(risk, "risk", len(outcome)), checked_horizon(outcome, at))
 
 
 def brier(survival: ArrayLike, time: ArrayLike, event: ArrayLike, *, at: float) -> Accuracy:
-    """The mean squared error of the predicted chances of being free of the event at `at`."""
+    """The mean squared error of the predicted chances of being free of the event at `at`.
+
+    Parameters
+    ----------
+    survival
+        Each patient's predicted chance, from 0 to 1.
+    time
+        Each patient's time to the event or to the last follow-up.
+    event
+        0/1, 1/2 (2 is the event), true/false, or words such as "dead" and "alive".
+    at
+        The time that the chances are for.
+
+    Returns
+    -------
+    Accuracy
+        With `value`, `se`, `interval`, and `gain_over(other)` to compare two scores of the same
+        patients.
+
+    Examples
+    --------
+    >>> sa.brier([0.5, 0.5, 0.5, 0.5], [1, 2, 3, 4], [1, 1, 1, 1], at=2.5).value
+    0.25
+    """
     outcome = Outcome.checked(time, event)
     chances = finite_vector(survival, "survival", len(outcome))
     if chances.min() < 0 or chances.max() > 1:

@@ -127,7 +127,35 @@ def cox(
     offset: ArrayLike | None = None,
     strata: ArrayLike | None = None,
 ) -> CoxFit:
-    """Fit a Cox model to `x`, patients × columns, by maximum partial likelihood."""
+    """Fit a Cox model by maximum partial likelihood.
+
+    Parameters
+    ----------
+    x
+        Patients × columns, with no missing values.
+    time
+        Each patient's time to the event or to the last follow-up.
+    event
+        0/1, 1/2 (2 is the event), true/false, or words such as "dead" and "alive".
+    ties
+        How tied times are handled: "efron" or "breslow".
+    offset
+        A part of each patient's linear predictor that is fixed, and not fitted.
+    strata
+        Each patient's stratum. Every stratum has its own baseline hazard.
+
+    Returns
+    -------
+    CoxFit
+        With `coef`, `se`, `p`, `loglik`, `linear_predictor` and `baseline_hazard()`. A coefficient
+        is NaN where its column is `aliased`, and infinite where it is `unbounded`.
+
+    Examples
+    --------
+    >>> fit = sa.cox([[1], [1], [1], [0], [0], [0]], [1, 1, 6, 6, 8, 9], [1, 0, 1, 1, 0, 1])
+    >>> fit.coef.round(3)
+    array([1.677])
+    """
     outcome = Outcome.checked(time, event)
     outcome.require_events(purpose="a Cox model")
     rows = len(outcome)
