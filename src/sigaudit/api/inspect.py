@@ -39,8 +39,9 @@ def inspect(expression: object, clinical: object = None, **options: Any) -> Resu
 
     Examples
     --------
-    >>> sa.simulate(40, genes=30).save("data")
-    >>> sa.inspect("data/expression.csv", "data/clinical.csv").to_dict()["cohort"]["genes"]
+    >>> folder = sa.simulate(40, genes=30).save("data")
+    >>> files = folder / "expression.csv", folder / "clinical.csv"
+    >>> sa.inspect(*files).to_dict()["cohort"]["genes"]
     30
     """
     reading = read(expression, clinical, **options)

@@ -86,8 +86,9 @@ def read_cohort(
 
     Examples
     --------
-    >>> sa.simulate(40, genes=30).save("data")
-    >>> len(sa.read_cohort("data/expression.csv", "data/clinical.csv", time="time", event="event"))
+    >>> folder = sa.simulate(40, genes=30).save("data")
+    >>> files = folder / "expression.csv", folder / "clinical.csv"
+    >>> len(sa.read_cohort(*files, time="time", event="event"))
     40
     """
     if not time or not event:
@@ -114,8 +115,8 @@ def read_patients(expression: object, clinical: object = None, **options: Any) -
 
     Examples
     --------
-    >>> sa.simulate(40, genes=30).save("data")
-    >>> len(sa.read_patients("data/expression.csv", genes_in="rows").genes)
+    >>> folder = sa.simulate(40, genes=30).save("data")
+    >>> len(sa.read_patients(folder / "expression.csv", genes_in="rows").genes)
     30
     """
     return read(expression, clinical, **options).patients

@@ -257,7 +257,7 @@ def elastic_net(
     --------
     >>> cohort = sa.simulate(60, genes=30).cohort
     >>> model = sa.elastic_net(cohort.patients.expression, cohort.time, cohort.event)
-    >>> model.path([10.0, 0.1]).shape
+    >>> model.path([10.0, 0.1]).coef.shape
     (2, 30)
     """
     outcome = Outcome.checked(time, event)
