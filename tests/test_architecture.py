@@ -5,7 +5,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+import pytest
+
 import sigaudit as sa
+from sigaudit.kernels.compiler import inner_kernel
 
 SOURCE = Path(sa.__file__).parent
 LAYERS = [
@@ -92,6 +96,15 @@ def test_a_change_to_a_kernel_reaches_its_cached_callers(tmp_path):
         callee.read_text("utf-8").replace("float(series", "float(2 * series"), "utf-8"
     )
     assert run_python(code, cwd=tmp_path) == "2.0"
+
+
+def test_numba_still_has_the_private_option_that_turns_off_reference_counts():
+    @inner_kernel
+    def make_an_array(size):
+        return np.empty(size).size
+
+    with pytest.raises(Exception, match="NRT required but not enabled"):
+        make_an_array(3)
 
 
 def test_kernels_run_where_nothing_can_be_cached():

@@ -1,4 +1,8 @@
-"""Trials on a Dask cluster. A large array is sent once, and again only if the cluster loses it."""
+"""Trials on a Dask cluster. A large array is sent once, and again only if the cluster loses it.
+
+joblib's Dask backend would not do. It keeps the futures of the data that it has scattered, and does
+not scatter again when they are lost, so losing the last worker that holds the matrix ends the run.
+"""
 
 import io
 import logging
