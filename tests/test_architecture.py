@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
 import numpy as np
 import pytest
 
@@ -99,12 +100,12 @@ def test_a_change_to_a_kernel_reaches_its_cached_callers(tmp_path):
 
 
 def test_numba_still_has_the_private_option_that_turns_off_reference_counts():
-    @inner_kernel
     def make_an_array(size):
         return np.empty(size).size
 
-    with pytest.raises(Exception, match="NRT required but not enabled"):
-        make_an_array(3)
+    assert numba.njit(make_an_array)(3) == 3
+    with pytest.raises(numba.TypingError):
+        inner_kernel(make_an_array)(3)
 
 
 def test_kernels_run_where_nothing_can_be_cached():
