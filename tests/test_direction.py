@@ -1,5 +1,7 @@
 """Estimators that predict a time, inside wrappers that hide it."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -54,7 +56,45 @@ class Selecting(Wrapper):
         return self
 
     def predict(self, x):
-        return self.learner_.predict(x.iloc[:, self.columns_])
+        return self.after(self.learner_.predict(x.iloc[:, self.columns_]))
+
+
+class SelectingAndAdding(Selecting):
+    def predict(self, x):
+        return x.to_numpy() @ self.chooser_.coef_ + 0.01 * super().predict(x)
+
+
+class Hiding(BaseEstimator):
+    """Keeps its fitted estimator only inside the function that `hide` makes of it."""
+
+    def __init__(self, hide):
+        self.hide = hide
+
+    def fit(self, x, y):
+        self.function_ = self.hide(clone(TIME).fit(x, y))
+        return self
+
+    def predict(self, x):
+        return self.function_(x)
+
+
+class Helper:
+    __slots__ = ("inner",)
+
+    def __init__(self, inner):
+        self.inner = inner
+
+    def __call__(self, x):
+        return self.inner.predict(x)
+
+
+class Reversing(IPCRidge):
+    def predict(self, x):
+        return -super().predict(x)
+
+
+class MarkedReversing(Reversing):
+    _predict_risk_score = True
 
 
 class ByCoefficients(Wrapper):
@@ -97,6 +137,15 @@ WRAPPED = {
     "selection in a wrapper": Wrapper([make_pipeline(SelectFromModel(TIME), UnmarkedRisk())]),
     "own selection": Selecting([TIME, RISK]),
     "own selection and learner": Selecting([TIME, UnmarkedRisk()]),
+    "own selection, reversed": Selecting([TIME, RISK], np.negative),
+    "own selection and learner, reversed": Selecting([TIME, UnmarkedRisk()], np.negative),
+    "in a helper": Hiding(Helper),
+    "in a helper's method": Hiding(lambda inner: Helper(inner).__call__),
+    "in a closure": Hiding(lambda inner: lambda x: inner.predict(x)),
+    "in a default": Hiding(lambda inner: lambda x, kept=inner: kept.predict(x)),
+    "in a partial": Hiding(lambda inner: partial(lambda kept, x: kept.predict(x), inner)),
+    "a marked subclass": MarkedReversing(alpha=50),
+    "a recipe with a learner of times": Wrapper([PLS(learner=TIME, components=1)]),
     "selection by a risk": Selecting([RISK, TIME]),
     "a search over both kinds": GridSearchCV(
         Pipeline([("last", TIME)]), {"last": [IPCRidge(alpha=1e9), RISK]}, cv=2
@@ -128,7 +177,17 @@ def test_the_direction_owes_nothing_to_how_well_it_predicts():
 
 
 @pytest.mark.parametrize(
-    "estimator", [Wrapper([TIME, RISK]), Wrapper([TIME, UnmarkedRisk()]), ByCoefficients([TIME])]
+    "estimator",
+    [
+        Wrapper([TIME, RISK]),
+        Wrapper([TIME, UnmarkedRisk()]),
+        ByCoefficients([TIME]),
+        SelectingAndAdding([TIME, RISK]),
+        Hiding(lambda inner: inner.predict),
+        Reversing(),
+        make_pipeline(StandardScaler(), Reversing()),
+        Wrapper([Reversing()]),
+    ],
 )
 def test_a_direction_that_cannot_be_told_is_refused(estimator):
     with pytest.raises(sa.InputError, match="Cannot tell whether"):

@@ -5,14 +5,15 @@ may not reverse the predictions itself. So a wrapper is tried out: the predictio
 estimator inside it are raised in turn, to see which way its own predictions move.
 """
 
-import dataclasses
+import gc
 import inspect
+import logging
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from types import SimpleNamespace
+from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -27,21 +28,28 @@ RISK, TIME = 1, -1
 MARK = "_predict_risk_score"
 _ROWS = 40  # enough to see a direction, and quick to predict
 _ROUNDING = 1e-9
+# These lead to the rest of the program, and so to estimators that are no part of the wrapper.
+_SHARED = (type, ModuleType, FrameType, logging.Logger)
 
 
 def direction_of(estimator: Any, features: pd.DataFrame) -> int | None:
     """RISK or TIME, which is also the sign that makes a risk. None if it cannot be told."""
     last = _last_step(estimator)
+    parts = _predictors(last, set())
+    if any(map(_inherits_a_doubtful_mark, parts)):
+        return None
     if (marked := _marked(last)) is not None:
         return marked
-    parts = _predictors(last, set())
     if all(_marked(part) != TIME for part in parts):
         return RISK
     with parallel_config(backend="sequential"):  # Other processes could not be watched.
-        return _tried_out(partial(estimator.predict, features.iloc[:_ROWS]), parts)
+        return _tried_out(estimator, features.iloc[:_ROWS], parts)
 
 
-def _tried_out(predict: Callable[[], Any], parts: list[Any]) -> int | None:
+def _tried_out(estimator: Any, features: pd.DataFrame, parts: list[Any]) -> int | None:
+    def predict(rows: pd.DataFrame = features) -> Floats:
+        return np.array(estimator.predict(rows), np.float64).ravel()
+
     recorded: dict[int, list[Any]] = {id(part): [] for part in parts}
 
     def recording(part: Any, real: Callable[..., Any], *given: Any, **options: Any) -> Any:
@@ -50,16 +58,20 @@ def _tried_out(predict: Callable[[], Any], parts: list[Any]) -> int | None:
         return predicted
 
     with _intercepted(parts, recording):
-        usual = np.array(predict(), np.float64).ravel()
+        usual = predict()
     used = [part for part in parts if recorded[id(part)]]
-    if not used:  # It reads their coefficients, perhaps, and could do anything with them.
-        return None
-    learners = [part for part in used if _is_survival_learner(part)]
-    if all(_marked(part) != TIME for part in learners):
-        return RISK  # The time was predicted only while fitting, as in choosing genes.
+
+    # If its parts say the same of other patients, so must the wrapper. Otherwise it goes round
+    # them, as by reading their coefficients, and could do anything with those.
+    repeats = {key: deque(calls) for key, calls in recorded.items()}
+    with _intercepted(used, lambda part, *_, **__: repeats[id(part)].popleft().copy()):
+        if not used or not np.allclose(predict(features.iloc[::-1]), usual, _ROUNDING, 0, True):
+            return None
 
     # Other parts may combine the learners' predictions. One that adds its own is of unknown kind.
-    independent = {id(part) for part in used if not _is_survival_learner(part)}
+    learners = [part for part in used if _is_survival_learner(part)] or used
+    others = {id(part) for part in used} - {id(part) for part in learners}
+    independent = set(others)
 
     def effect_of(raised: Any) -> int:
         # The others repeat what they said, so an estimator that only feeds another has no effect.
@@ -67,7 +79,7 @@ def _tried_out(predict: Callable[[], Any], parts: list[Any]) -> int | None:
 
         def replaying(part: Any, real: Callable[..., Any], *given: Any, **options: Any) -> Any:
             predicted = answers[id(part)].popleft()
-            if not _is_survival_learner(part):
+            if id(part) in others:
                 if not np.array_equal(combined := real(*given, **options), predicted):
                     independent.discard(id(part))
                 return combined
@@ -77,10 +89,10 @@ def _tried_out(predict: Callable[[], Any], parts: list[Any]) -> int | None:
             return predicted
 
         with _intercepted(used, replaying):
-            return _movement(usual, np.array(predict(), np.float64).ravel())
+            return _movement(usual, predict())
 
     votes = [(_marked(part) or RISK, effect_of(part)) for part in learners]
-    if independent and any(kind == TIME and effect for kind, effect in votes):
+    if independent and any(effect and TIME in (kind, effect) for kind, effect in votes):
         return None
     directions = {kind * effect for kind, effect in votes if effect}
     return directions.pop() if len(directions) == 1 else None
@@ -109,7 +121,7 @@ def _intercepted(parts: list[Any], stand_in: Callable[..., Any]) -> Iterator[Non
 def _predictors(value: Any, seen: set[int]) -> list[Any]:
     """The estimators in `value`, without the wrappers around those that predict a time."""
     value = _last_step(value)
-    if id(value) in seen or isinstance(value, type):
+    if id(value) in seen or isinstance(value, _SHARED):
         return []
     seen.add(id(value))
     if _marked(value) is not None:
@@ -123,21 +135,13 @@ def _predictors(value: Any, seen: set[int]) -> list[Any]:
 
 
 def _contents(value: Any) -> list[Any]:
-    if isinstance(value, dict):
-        contents = list(value.values())
-    elif isinstance(value, list | tuple):
-        contents = list(value)
-    elif isinstance(value, np.ndarray):
+    """All that it holds: attributes, items, a method's object, a partial's arguments, a closure."""
+    if isinstance(value, np.ndarray):
         contents = list(value.flat) if value.dtype == object else []
-    elif (
-        hasattr(value, "fit")
-        or hasattr(value, "predict")
-        or isinstance(value, SimpleNamespace)
-        or dataclasses.is_dataclass(value)
-    ):
-        contents = list(getattr(value, "__dict__", {}).values())
+    elif isinstance(value, FunctionType):  # Not its globals.
+        contents = [value.__closure__, value.__defaults__, value.__kwdefaults__]
     else:
-        contents = []
+        contents = gc.get_referents(value)
     return [content for content in contents if not isinstance(content, str | int | float | None)]
 
 
@@ -153,6 +157,8 @@ def _is_pipeline(value: Any) -> bool:
 
 
 def _marked(value: Any) -> int | None:
+    if isinstance(value, Recipe):
+        return RISK
     # A mark that is only passed on from inside, by __getattr__ or a pipeline, proves nothing.
     mark = inspect.getattr_static(value, MARK, None)
     if mark is None or (_is_pipeline(value) and not isinstance(mark, bool)):
@@ -160,8 +166,18 @@ def _marked(value: Any) -> int | None:
     return RISK if getattr(value, MARK, True) else TIME
 
 
+def _inherits_a_doubtful_mark(value: Any) -> bool:
+    """scikit-survival's mark speaks of its own `predict`, which a subclass may have reversed."""
+
+    def is_from_sksurv(name: str) -> bool:
+        owners = (kind.__module__ for kind in type(value).__mro__ if name in vars(kind))
+        return next(owners, "").startswith("sksurv.") and name not in vars(value)
+
+    return _marked(value) == TIME and is_from_sksurv(MARK) and not is_from_sksurv("predict")
+
+
 def _is_survival_learner(value: Any) -> bool:
     """Whether it learns its own direction from the outcome, as a mere average does not."""
     base = sys.modules.get("sksurv.base")
     from_sksurv = base is not None and isinstance(value, base.SurvivalAnalysisMixin)
-    return from_sksurv or isinstance(value, Recipe) or _marked(value) is not None
+    return from_sksurv or _marked(value) is not None

@@ -105,10 +105,11 @@ def fitted_copy(
         sign = direction_of(copy, features)
     if sign is None:
         raise InputError(
-            f"Cannot tell whether {name} predicts a risk or a time. It holds an estimator that "
-            "predicts a time, and mixes that with risks or does not pass its predictions on. Use "
-            f"estimators of one kind, or give your class the attribute {MARK}: True if higher "
-            "predictions mean higher hazard, and False if they mean longer survival."
+            f"Cannot tell whether {name} predicts a risk or a time. It holds or extends an "
+            "estimator that predicts a time, and mixes that with risks, does not pass its "
+            "predictions on, or replaces its predict(). Use estimators of one kind, or give your "
+            f"class the attribute {MARK}: True if higher predictions mean higher hazard, and "
+            "False if they mean longer survival."
         )
     return Fitted(copy, sign, timeout)
 
