@@ -1,5 +1,7 @@
 """Functions, estimators and programs as recipes; and recipes as scikit-learn estimators."""
 
+import errno
+import os
 import shlex
 import shutil
 import subprocess
@@ -20,6 +22,7 @@ from sksurv.util import Surv
 
 import sigaudit as sa
 from sigaudit.cli.main import main
+from sigaudit.messages import RebuildError
 from sigaudit.recipes import PLS, RECIPES, Command, TopGenes, as_recipe
 
 from cohorts import as_cohort, simulated, tables, write
@@ -163,6 +166,34 @@ def crashing(cohort):
 def test_a_crash_is_reported_in_the_codes_own_words(recipe, message):
     with pytest.raises(sa.InputError, match=message):
         sa.audit(simulated(genes=8), recipe, effort="quick")
+
+
+def raising(number):
+    def build(cohort):
+        raise OSError(number, os.strerror(number))
+
+    return as_recipe(build)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+@pytest.mark.parametrize(
+    ("recipe", "message", "is_failed_trial"),
+    [
+        (Command(command=("sh", "-c", "kill -KILL $$")), "ended by SIGKILL", False),
+        (Command(command=("sh", "-c", "sh -c 'kill $$'; exit $?")), "ended by SIGTERM", False),
+        (Command(command=("sh", "-c", "ulimit -c 0; kill -SEGV $$")), "status -11", True),
+        (Command(command=("no-such-program",)), "Cannot run", False),
+        (raising(errno.ENOSPC), "stopped by the machine", False),
+        (raising(errno.EDQUOT), "stopped by the machine", False),
+        (as_recipe(lambda c: raising(errno.ENOMEM).fit(c)), "stopped by the machine", False),
+        (raising(errno.ENOENT), "FileNotFoundError", True),
+    ],
+)
+def test_a_fault_of_the_machine_is_no_failed_trial(recipe, message, is_failed_trial):
+    cohort = simulated(genes=8)
+    with pytest.raises(sa.InputError, match=message) as caught:
+        recipe.fit(cohort).risk(cohort)
+    assert isinstance(caught.value, RebuildError) == is_failed_trial
 
 
 @pytest.mark.parametrize("kind", ["python", "command"])

@@ -15,6 +15,10 @@ class RebuildError(InputError):
     """
 
 
+class MachineError(InputError):
+    """The machine is at fault. That stops the run, even from inside the user's own code."""
+
+
 def examples(values: Iterable[object], limit: int = 5) -> str:
     """Quote the first few values for a message, with control characters escaped."""
     items = [str(value) for value in values]

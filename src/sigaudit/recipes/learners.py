@@ -1,5 +1,6 @@
 """Other people's survival estimators, through scikit-learn's public interface."""
 
+import errno
 import random
 import threading
 from collections.abc import Callable, Iterator
@@ -16,13 +17,14 @@ from sigaudit.cohort.outcome import Outcome
 from sigaudit.cohort.patients import Patients
 from sigaudit.interrupts import never_swallowed
 from sigaudit.kernels.arrays import Floats
-from sigaudit.messages import InputError, RebuildError
+from sigaudit.messages import InputError, MachineError, RebuildError
 from sigaudit.recipes.direction import MARK, direction_of
 from sigaudit.recipes.signature import as_patients
 from sigaudit.recipes.time_limit import time_limit
 
 # Threads share the global generators, so they take turns at the user's code, as on a Dask worker.
 _GLOBAL_GENERATORS = threading.RLock()
+_SHORTAGES = (errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
 
 
 @contextmanager
@@ -31,15 +33,20 @@ def own_code(label: str, seed: int, timeout: float | None = None) -> Iterator[No
     with _seeded(seed), never_swallowed(), time_limit(label, timeout):
         try:
             yield
-        except MemoryError:
+        except (MemoryError, MachineError):
             raise
         except ModuleNotFoundError as error:
             # That depends on the machine and not on the patients, so it is no failed trial.
-            raise InputError(
+            raise MachineError(
                 f"{label} failed: ModuleNotFoundError: {error}. Install it wherever the code "
                 "runs. A module of your own reaches a cluster if it is imported at the top."
             ) from error
         except (Exception, SystemExit) as error:
+            if isinstance(error, OSError) and error.errno in _SHORTAGES:
+                raise MachineError(
+                    f"{label} was stopped by the machine: {error}. Make room or use fewer "
+                    "--jobs, and repeat the command."
+                ) from error
             raise RebuildError(f"{label} failed: {type(error).__name__}: {error}") from error
 
 

@@ -5,9 +5,10 @@ import hashlib
 import io
 import os
 import re
+import signal
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, ClassVar
@@ -21,7 +22,7 @@ from sigaudit.cohort.patients import Expression, Patients
 from sigaudit.cohort.values import parse_number
 from sigaudit.interrupts import postponed
 from sigaudit.kernels.arrays import Floats
-from sigaudit.messages import RebuildError, examples
+from sigaudit.messages import MachineError, RebuildError, examples
 from sigaudit.recipes.keeper import PROGRAM, kill_program
 from sigaudit.recipes.learners import new_seed
 from sigaudit.recipes.own_python import OwnRecipe
@@ -33,6 +34,8 @@ from sigaudit.recipes.training import Training
 # Writing numbers as text is the slow part, so each patient's are written once for a whole audit.
 _LINES: WeakKeyDictionary[Expression, dict[int, str]] = WeakKeyDictionary()
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# Not SIGSEGV, SIGABRT and the like, which are a program's own crashes.
+_FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "SIGXCPU", "SIGXFSZ")
 
 
 class Command(OwnRecipe):
@@ -48,14 +51,13 @@ class Command(OwnRecipe):
     @classmethod
     def _identified(cls, settings: dict[str, Any]) -> dict[str, Any]:
         words = [str(word) for word in settings.get("command", ())]
-        scripts = [Path(word).read_bytes() for word in words[1:] if os.path.isfile(word)]  # noqa: PTH113
+        scripts = _scripts(words[1:])
         title = " ".join(Path(word).name for word in words)[:80]
         digest = hashlib.sha256(b"".join(scripts)).hexdigest() if scripts else None
         return {"title": title, "sha256": digest, **settings}
 
     def identity(self) -> object:
-        scripts = [Path(word).read_bytes() for word in self.command[1:] if os.path.isfile(word)]  # noqa: PTH113
-        return self.settings(), self.command, scripts
+        return self.settings(), self.command, _scripts(self.command[1:])
 
     def _build(self, training: Training, rng: np.random.Generator) -> Model:
         return _Program(self, training, rng)
@@ -118,6 +120,7 @@ class _Program:
             try:
                 with _started(scratch, command, facts, output) as process:
                     status = process.wait(self.recipe.timeout)
+                _refuse_outside_kill(self.recipe.title, status)
                 problem = f"failed with status {status}" if status else None
             except subprocess.TimeoutExpired:
                 problem = timed_out(self.recipe.timeout)
@@ -143,6 +146,21 @@ class _Program:
                 f"starting {examples(text.splitlines()[:2]) or 'with nothing'}."
             )
         return scores
+
+
+def _scripts(arguments: Iterable[str]) -> list[bytes]:
+    # Path.is_file would raise for a word that is too long to name a file, such as inline code.
+    return [Path(word).read_bytes() for word in arguments if os.path.isfile(word)]  # noqa: PTH113
+
+
+def _refuse_outside_kill(title: str, status: int) -> None:
+    for stop in signal.Signals:
+        # The second status is how a shell passes on the fate of the program that it started.
+        if stop.name in _FROM_OUTSIDE and status in (-stop, 128 + stop):
+            raise MachineError(
+                f"{title} was ended by {stop.name}, as when the machine runs out of memory or a "
+                "job reaches a limit. For memory, use fewer --jobs. Then repeat the command."
+            )
 
 
 def _cells(values: Floats) -> str:
@@ -174,7 +192,7 @@ def _started(
                     start_new_session=True,
                 )
             except OSError as error:
-                raise RebuildError(f"Cannot run {command[0]!r}: {error.strerror}.") from None
+                raise MachineError(f"Cannot run {command[0]!r}: {error.strerror}.") from None
             stack.callback(_stop, process)
             stack.enter_context(scratch.noting(PROGRAM, pid=process.pid))
         yield process

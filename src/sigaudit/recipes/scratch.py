@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sigaudit.interrupts import COMMAND, postponed
-from sigaudit.messages import InputError
+from sigaudit.messages import MachineError
 from sigaudit.recipes import keeper
 
 _current: ContextVar["Scratch | None"] = ContextVar("scratch", default=None)
@@ -85,7 +85,7 @@ def explained_disk_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(
+        raise MachineError(
             f"Cannot write temporary files in {tempfile.gettempdir()!r}: {error.strerror}. Make "
             "room there, or name another folder in TMPDIR."
         ) from None
@@ -104,7 +104,7 @@ def _start_keeper() -> Scratch:
         path = os.fsdecode(process.stdout.readline().rstrip(b"\r\n"))
     if not path:
         _dismiss(process)
-        raise InputError(f"Cannot make a temporary folder in {tempfile.gettempdir()!r}.")
+        raise MachineError(f"Cannot make a temporary folder in {tempfile.gettempdir()!r}.")
     _keepers[Path(path)] = process
     return Scratch(Path(path), os.getpid())
 
