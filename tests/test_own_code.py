@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -102,6 +103,16 @@ def test_global_random_numbers_give_the_same_audit_for_any_jobs_and_are_put_back
     )
     assert one == two
     assert_array_equal(np.random.get_state()[1], state)  # noqa: NPY002
+
+
+def test_own_code_may_fit_other_own_code_in_a_thread():
+    def build(cohort):
+        return pool.submit(as_recipe(covariance_recipe).fit, cohort).result(timeout=10)
+
+    cohort = simulated(genes=8)
+    with ThreadPoolExecutor(1) as pool:
+        risk = as_recipe(build).fit(cohort).risk(cohort)
+    assert_allclose(risk, as_recipe(covariance_recipe).fit(cohort).risk(cohort))
 
 
 def test_own_code_gets_its_patients_in_no_order_of_outcome():

@@ -2,7 +2,6 @@
 
 import errno
 import random
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,8 +21,6 @@ from sigaudit.recipes.direction import MARK, direction_of
 from sigaudit.recipes.signature import as_patients
 from sigaudit.recipes.time_limit import time_limit
 
-# Threads share the global generators, so they take turns at the user's code, as on a Dask worker.
-_GLOBAL_GENERATORS = threading.RLock()
 _SHORTAGES = (errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
 
 
@@ -52,15 +49,14 @@ def own_code(label: str, seed: int, timeout: float | None = None) -> Iterator[No
 
 @contextmanager
 def _seeded(seed: int) -> Iterator[None]:
-    with _GLOBAL_GENERATORS:
-        states = np.random.get_state(), random.getstate()  # noqa: NPY002
-        try:
-            np.random.seed(seed)  # noqa: NPY002
-            random.seed(seed)
-            yield
-        finally:
-            np.random.set_state(states[0])  # noqa: NPY002
-            random.setstate(states[1])
+    states = np.random.get_state(), random.getstate()  # noqa: NPY002
+    try:
+        np.random.seed(seed)  # noqa: NPY002
+        random.seed(seed)
+        yield
+    finally:
+        np.random.set_state(states[0])  # noqa: NPY002
+        random.setstate(states[1])
 
 
 def new_seed(rng: np.random.Generator) -> int:

@@ -9,7 +9,7 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any, TypeVar
@@ -31,6 +31,8 @@ _MOST_LOSSES = 3  # in a row, with no trial finished between them
 _LARGE = 1 << 16  # bytes
 _unpacked: dict[str, Any] = {}  # on a worker: the function of the stage in hand
 _unpacking = threading.Lock()
+# A worker's threads share the global generators, so they take turns at trials of the user's code.
+_global_generators = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -53,16 +55,16 @@ class Cluster:
         function: Callable[[TaskT], ResultT],
         tasks: Sequence[TaskT],
         *,
-        with_own_modules: bool = False,
+        runs_own_code: bool = False,
     ) -> Generator[ResultT, None, None]:
         """Results in order. Tasks are taken only as workers come free, so a run can stop early."""
         from distributed import KilledWorker
 
-        packed, arrays = _pack(function, local_sources() if with_own_modules else {})
+        packed, arrays = _pack(function, local_sources() if runs_own_code else {})
         done = losses = 0
         while done < len(tasks):
             try:
-                for result in self._results(packed, arrays, tasks[done:]):
+                for result in self._results(packed, arrays, tasks[done:], runs_own_code):
                     done, losses = done + 1, 0
                     yield result
             except KilledWorker:
@@ -81,7 +83,9 @@ class Cluster:
                         "crash or run out of memory or time. Start it again and repeat the command."
                     ) from None
 
-    def _results(self, packed: bytes, arrays: list[Any], tasks: Sequence[object]) -> Iterator[Any]:
+    def _results(
+        self, packed: bytes, arrays: list[Any], tasks: Sequence[object], takes_turns: bool
+    ) -> Iterator[Any]:
         self._check_workers()
         for array in arrays:
             if id(array) not in self._sent:  # It is held here too, so that its id stays its own.
@@ -92,7 +96,7 @@ class Cluster:
         for number, task in enumerate(tasks):
             if number % 50 == 0:  # Workers come and go.
                 ahead = 3 * max(sum(self.client.nthreads().values()), 1)
-            pending.append(self.client.submit(_call, name, task, *parts, pure=False))
+            pending.append(self.client.submit(_call, name, task, takes_turns, *parts, pure=False))
             while len(pending) >= ahead:
                 yield self._result(pending.popleft(), parts)
         while pending:
@@ -167,7 +171,7 @@ def _pack(function: object, sources: dict[str, Source]) -> tuple[bytes, list[Any
     return packed.getvalue(), list(arrays.values())
 
 
-def _call(name: str, task: object, packed: bytes, *arrays: Any) -> _Sealed:
+def _call(name: str, task: object, takes_turns: bool, packed: bytes, *arrays: Any) -> _Sealed:
     with _unpacking:
         function = _unpacked.get(name)
         if function is None:
@@ -175,7 +179,8 @@ def _call(name: str, task: object, packed: bytes, *arrays: Any) -> _Sealed:
             threadpool_limits(1)
             _unpacked.clear()
             _unpacked[name] = function
-    return _Sealed(function(task))
+    with _global_generators if takes_turns else nullcontext():
+        return _Sealed(function(task))
 
 
 def _unpack(packed: bytes, arrays: Sequence[Any]) -> Any:

@@ -153,7 +153,7 @@ class Runner:
         self, attempt: Callable[[Key], RecordT], keys: Sequence[Key]
     ) -> AbstractContextManager[Iterator[RecordT]]:
         if keys and self.cluster is not None:
-            return closing(self.cluster.map(attempt, keys, with_own_modules=self.processes))
+            return closing(self.cluster.map(attempt, keys, runs_own_code=self.processes))
         if self.workplace is not None:
             attempt = partial(_inside, self.workplace, attempt)
         if not keys or self.workers == 1:
