@@ -1,6 +1,7 @@
 """Ctrl-C is never lost, and leaves nothing behind. benchmarks/interrupts.py tries many more."""
 
 import _thread
+import asyncio
 import os
 import signal
 import subprocess
@@ -15,6 +16,7 @@ import psutil
 import pytest
 
 import sigaudit as sa
+from sigaudit.interrupts import postponed
 from sigaudit.recipes import BestOf, Command, as_recipe
 from sigaudit.report.style import new_axes, to_svg
 from sigaudit.runner.checkpoint import Checkpoint
@@ -181,3 +183,34 @@ os.wait()
 """
     ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (ended.returncode, ended.stderr) == (0, "")
+
+
+def test_a_finished_command_that_waits_for_a_thread_can_be_stopped(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import os, signal, threading, time\n"
+        "def linger():\n"
+        "    threading.main_thread().join()\n"
+        "    os.kill(os.getpid(), signal.SIGTERM)\n"
+        "    time.sleep(10)\n"
+        "    os._exit(99)\n"
+        "threading.Thread(target=linger).start()\n"
+    )
+    options = "audit x.csv --time time --event event --recipe mine.py:absent --out out"
+    ended = subprocess.run(
+        [sys.executable, "-m", "sigaudit", *options.split()], cwd=tmp_path, capture_output=True
+    )
+    assert b"defines no" in ended.stderr
+    assert ended.returncode == 2
+
+
+def test_a_postponed_signal_reaches_asyncio_once():
+    calls = []
+
+    async def signalled():
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, calls.append, "called")
+        with postponed():
+            signal.raise_signal(signal.SIGTERM)
+        await asyncio.sleep(0.05)
+
+    asyncio.run(signalled())
+    assert calls == ["called"]

@@ -2,7 +2,7 @@
 
 import sys
 
-from sigaudit.cli.stopping import stop_on_signals, too_late_to_stop
+from sigaudit.cli.stopping import finished_with, stop_on_signals
 
 
 def run() -> int:
@@ -10,7 +10,7 @@ def run() -> int:
     from sigaudit.cli.main import main
 
     status = main()
-    too_late_to_stop()
+    finished_with(status)
     return status
 
 

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from types import FrameType
 
 SIGNALS = [
@@ -63,17 +64,22 @@ def never_swallowed() -> Iterator[None]:
 @contextmanager
 def postponed() -> Iterator[None]:
     """Keep signals waiting during a short step that must not be left half done."""
-    waiting: list[int] = []
+    waiting: list[Callable[[], object]] = []
+
+    def wait(handler: Callable[..., object], number: int, frame: FrameType | None) -> None:
+        # It is called and not raised again, since asyncio has already heard of it by a pipe.
+        waiting.append(partial(handler, number, frame))
+
     try:
         with ExitStack() as restore:
             for number in SIGNALS if in_main_thread() else ():
                 if callable(handler := signal.getsignal(number)):
                     restore.callback(signal.signal, number, handler)
-                    signal.signal(number, lambda received, _: waiting.append(received))
+                    signal.signal(number, partial(wait, handler))
             yield
     finally:
-        for number in waiting:
-            signal.raise_signal(number)
+        for handle in waiting:
+            handle()
 
 
 @contextmanager
