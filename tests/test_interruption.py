@@ -118,6 +118,15 @@ def test_a_full_disk_loses_nothing(tmp_path, monkeypatch, capsys, attempts):
     ).read_text()
 
 
+def test_a_command_stopped_just_after_saving_is_finished_by_its_repeat(tmp_path, monkeypatch):
+    arguments = [*command(tmp_path, "out"), "--questions", "optimism"]
+    with monkeypatch.context() as patch:
+        patch.setattr("sigaudit.runner.checkpoint.remove_checkpoints", lambda folder: None)
+        assert main(arguments) == 0
+    assert main(arguments) == 0
+    assert not (tmp_path / "out/.checkpoint").exists()
+
+
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 def test_the_same_command_goes_on_after_ctrl_c_and_after_a_kill(tmp_path):
     arguments, size = command(tmp_path, "out", "standard"), 0

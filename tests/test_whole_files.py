@@ -4,13 +4,14 @@ import itertools
 import os
 import shutil
 import stat
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import sigaudit as sa
 from sigaudit.api.folder import replaced_files
-from sigaudit.storage import CHECKPOINT, write_whole
+from sigaudit.storage import CHECKPOINT, note_saving, write_whole
 
 OLD = {"report.html": "old", "results.json": '{"format": 1, "kind": "audit"}', "genes.csv": "old"}
 OLD |= {"signature.json": "old"}
@@ -83,11 +84,32 @@ def test_a_kill_at_any_step_shows_no_false_result_and_the_repeat_finishes(tmp_pa
             assert {path.name for path in tmp_path.rglob("*")} == {"out", *NEW}
 
 
+@pytest.mark.parametrize("name", ["study.toml", "signature.json", "report.html"])
+def test_a_file_written_after_a_kill_is_never_lost(tmp_path, name):
+    """One that had arrived, one that was only taken away, and one that was yet to arrive."""
+    for step in itertools.count():
+        out = tmp_path / str(step)
+        write_whole(out, OLD, overwrite=False)
+        assert was_killed(step, partial(save, out, overwrite=True))
+        if (out / "study.toml").exists():
+            break
+    (out / name).write_text("mine")
+    with pytest.raises(sa.InputError, match=f"changes to '{name}'"):
+        replaced_files(out, "audit", overwrite=False)
+    assert (out / name).read_text() == "mine"
+    (out / name).unlink()
+    replaced_files(out, "audit", overwrite=True)
+    assert visible(out) == OLD
+
+
 def test_a_result_whose_checkpoint_is_left_is_finished_by_the_same_result_alone(tmp_path):
     save(tmp_path, overwrite=False)
     with pytest.raises(sa.InputError, match="--overwrite"):
         save(tmp_path, overwrite=False)
-    (tmp_path / CHECKPOINT).mkdir()
+    (tmp_path / CHECKPOINT).mkdir()  # of another run, which was interrupted
+    with pytest.raises(sa.InputError, match="--overwrite"):
+        replaced_files(tmp_path, "audit", overwrite=False)
+    note_saving(tmp_path)
     save(tmp_path, overwrite=False)
     with pytest.raises(sa.InputError, match="--overwrite"):
         write_whole(tmp_path, OLD, overwrite=False)

@@ -1,5 +1,6 @@
 """Files that are written whole or not at all, and checked when they are read back."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -82,6 +83,8 @@ def first_problem(error: ValidationError, context: str) -> InputError:
 
 
 CHECKPOINT = ".checkpoint"  # the folder, inside a result's, for the trials of an unfinished run
+# Named like a file of trials, so that it goes with them.
+_SAVING = Path(CHECKPOINT, "saving.trials")
 
 # People take a folder with the report for a whole result, and programs one with the numbers. So
 # these two are the last files to arrive, in this order, and the first to leave.
@@ -101,6 +104,12 @@ def check_room(folder: Path, names: Collection[str], *, overwrite: bool) -> None
         tempfile.TemporaryFile(dir=parent).close()
     except OSError as error:
         raise InputError(f"Cannot write to {str(folder)!r}: {error.strerror}.") from None
+
+
+def note_saving(folder: Path) -> None:
+    """Until the checkpoint is removed, a result in this folder may be that of its own run."""
+    with suppress(OSError):  # There may be no checkpoint.
+        (folder / _SAVING).touch(0o600)
 
 
 def write_whole(
@@ -149,15 +158,24 @@ def undo_unfinished_write(folder: Path, names: Collection[str]) -> None:
     staging = _staging(folder, names)
     new, earlier, listing = staging / "new", staging / "earlier", staging / "listing"
     try:
-        listed = [Path(name).name for name in json.loads(listing.read_bytes())]
+        listed = {
+            Path(name).name: mark for name, mark in dict(json.loads(listing.read_bytes())).items()
+        }
     except (OSError, ValueError):
         return  # No file is moved before the listing is whole.
     if not any((new / name).exists() for name in listed):
         return  # All arrived.
-    for name in reversed(_in_order_of_arrival(listed)):
-        if not (new / name).exists() and (folder / name).exists():
-            (folder / name).rename(new / name)
-    for name in _in_order_of_arrival([path.name for path in earlier.iterdir()]):
+    arrived = [name for name in listed if not (new / name).exists() and (folder / name).exists()]
+    replaced = [path.name for path in earlier.iterdir()]
+    in_the_way = sorted(name for name in {*arrived, *replaced} if (folder / name).exists())
+    if changed := [name for name in in_the_way if _checksum(folder / name) != listed.get(name)]:
+        raise InputError(
+            f"A write to {str(folder)!r} was cut short, and undoing it would lose your later "
+            f"changes to {examples(changed, 3)}. Move those elsewhere, and repeat the command."
+        )
+    for name in reversed(_in_order_of_arrival(arrived)):
+        (folder / name).rename(new / name)
+    for name in _in_order_of_arrival(replaced):
         (earlier / name).rename(folder / name)
     listing.unlink()  # First, since a file that is gone from `new` is taken to have arrived.
     shutil.rmtree(staging)
@@ -170,7 +188,12 @@ def _stage(staging: Path, files: Mapping[str, str], private: Collection[str]) ->
         path = staging / "new" / name
         path.touch(0o600 if name in private else 0o666)
         path.write_text(text, encoding="utf-8", newline="")
-    (staging / "listing").write_text(json.dumps(list(files)), encoding="utf-8")
+    checksums = {name: _checksum(staging / "new" / name) for name in files}
+    (staging / "listing").write_text(json.dumps(checksums), encoding="utf-8")
+
+
+def _checksum(path: Path) -> str:
+    return hashlib.sha256(read_bytes(path)).hexdigest()
 
 
 def _staging(folder: Path, names: Collection[str]) -> Path:
@@ -185,7 +208,7 @@ def _in_order_of_arrival(names: Collection[str]) -> list[str]:
 
 
 def _was_cut_short(folder: Path, names: Collection[str]) -> bool:
-    return _staging(folder, names).exists() or (folder / CHECKPOINT).exists()
+    return _staging(folder, names).exists() or (folder / _SAVING).exists()
 
 
 def _holds(path: Path, text: str) -> bool:

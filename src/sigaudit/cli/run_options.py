@@ -39,7 +39,8 @@ class RunArguments:
 
     def finish(self, result: "Result") -> None:
         from sigaudit.runner.checkpoint import remove_checkpoints
-        from sigaudit.storage import CHECKPOINT
+        from sigaudit.storage import CHECKPOINT, note_saving
 
+        note_saving(self.out)
         show_and_save(result, self.out, overwrite=self.overwrite)
         remove_checkpoints(self.out / CHECKPOINT)

@@ -81,6 +81,7 @@ class Checkpoint:
 
 def remove_checkpoints(folder: Path) -> None:
     with suppress(OSError):
-        for path in folder.glob(f"*{_SUFFIX}"):
+        # The note that the result is being saved sorts after the digests, and so goes last.
+        for path in sorted(folder.glob(f"*{_SUFFIX}")):
             path.unlink()
         folder.rmdir()
