@@ -248,6 +248,10 @@ def test_own_code_runs_from_the_command_line_and_never_from_a_study(
     assert not Path("ran").exists()
     assert main(["audit", "a/study.toml", "--recipe", own, "--out", "b"]) == 0
     assert Path("b/results.json").read_text() == Path("a/results.json").read_text()
+    rerun = ["audit", "a/study.toml", "--recipe", own, "--out", "slower", "--set"]
+    assert main([*rerun, "cutpoint=median"]) == 2
+    assert main([*rerun, "timeout=900"]) == 0
+    assert "timeout = 900" in Path("slower/study.toml").read_text()
     Path("mine.py").write_text(Path("mine.py").read_text() + "# changed")
     assert main(["audit", "a/study.toml", "--recipe", own, "--out", "c"]) == 2
 

@@ -73,6 +73,7 @@ def _with_stored_settings(recipe: Recipe, stored: object) -> Recipe:
         return recipe
     if isinstance(recipe, OwnRecipe):
         plain = recipe.settings().keys() - {"name", "title", "sha256"}
+        plain -= recipe.model_fields_set & {"timeout"}  # This machine may be slower.
         return recipe.changed(**{key: stored[key] for key in plain if stored.get(key)})
     contenders = stored.get("recipes")
     if (

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from cyclopts import Group, Parameter
 
@@ -68,7 +68,7 @@ def audit(
     is_study = clinical is None and expression.suffix.casefold() == ".toml"
     if not is_study:
         reading = reading_options(cohort)
-    elif extra := next(iter(given(cohort) | asked), None):
+    elif extra := next(iter(given(cohort) | _without_timeout(asked)), None):
         option = "--" + extra.replace("_", "-")
         raise InputError(f"A study file holds all its settings. Edit it instead of {option}.")
 
@@ -90,3 +90,9 @@ def audit(
             data = read_cohort(expression, clinical, **reading)
             result = library.audit(data, recipe, **asked, **how)
     run.finish(result)
+
+
+def _without_timeout(asked: dict[str, Any]) -> dict[str, Any]:
+    """A time-out suits a machine, so it may be given again beside a study."""
+    only_timeout = all(pair.partition("=")[0].strip() == "timeout" for pair in asked.get("set", ()))
+    return {key: value for key, value in asked.items() if key != "set" or not only_timeout}
