@@ -1,3 +1,4 @@
+import importlib
 import json
 import socket
 import sys
@@ -10,6 +11,7 @@ from distributed import Client, LocalCluster
 import sigaudit as sa
 from sigaudit.cli.main import main
 from sigaudit.cli.recipe_argument import one_recipe
+from sigaudit.runner.local_modules import local_sources
 
 from cohorts import simulated, tables, write
 
@@ -75,6 +77,23 @@ def test_modules_beside_a_recipe_reach_the_workers_as_they_are_now(client, tmp_p
         assert there == sa.audit(cohort, recipe, jobs=1, **FEW).to_dict()
         for name in ("beside", "late", "late.chosen"):
             del sys.modules[name]
+
+
+def test_packages_installed_elsewhere_on_the_path_are_not_sent(tmp_path, monkeypatch):
+    files = ["theirs/__init__.py", "single.py", "theirs_not.py", "site-packages/loaded.py"]
+    for file in (*files, "theirs-1.dist-info/RECORD"):
+        (tmp_path / file).parent.mkdir(exist_ok=True)
+        (tmp_path / file).touch()
+    (tmp_path / "theirs-1.dist-info/RECORD").write_text("theirs/__init__.py,,\nsingle.py,,\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path / "site-packages")
+    names = {"theirs", "single", "theirs_not", "loaded"}
+    for name in names:
+        importlib.import_module(name)
+    sent = names & local_sources().keys()
+    for name in names:
+        del sys.modules[name]
+    assert sent == {"theirs_not"}
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """The user's own modules, such as a helper.py beside a recipe, for workers that lack them."""
 
+import os
 import site
 import sys
 import sysconfig
@@ -21,8 +22,11 @@ class Source:
 
 def local_sources() -> dict[str, Source]:
     """Every Python module that has been imported here and is not installed."""
-    places = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
-    installed = tuple({str(form) for p in places for form in (Path(p), Path(p).resolve())})
+    places = _installed_places()
+
+    def is_installed(path: str) -> bool:
+        return f"{path}{os.sep}".startswith(places)
+
     sources = {}
     for name, module in list(sys.modules.items()):
         spec = getattr(module, "__dict__", {}).get("__spec__")
@@ -30,13 +34,29 @@ def local_sources() -> dict[str, Source]:
             continue
         folders = spec.submodule_search_locations
         if spec.origin is None:
-            if folders and not any(folder.startswith(installed) for folder in folders):
+            if folders and not any(map(is_installed, folders)):
                 sources[name] = Source(b"", None, list(folders))
-        elif spec.origin.endswith(".py") and not spec.origin.startswith(installed):
+        elif spec.origin.endswith(".py") and not is_installed(spec.origin):
             path = Path(spec.origin)
             if path.is_file():
                 sources[name] = Source(path.read_bytes(), spec.origin, folders and list(folders))
     return sources
+
+
+def _installed_places() -> tuple[str, ...]:
+    """Each ends in a separator, so that no longer name matches it."""
+    usual = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
+    places = set(map(Path, usual))
+    for folder in {Path(entry).absolute() for entry in sys.path} - places:
+        if folder.name in ("site-packages", "dist-packages"):
+            places.add(folder)
+            continue
+        # As after `pip install --target`. The user's own modules may lie beside what it lists.
+        for record in folder.glob("*.dist-info/RECORD"):
+            lines = record.read_text(encoding="utf-8", errors="replace").splitlines()
+            tops = {line.partition(",")[0].partition("/")[0] for line in lines}
+            places.update(folder / top for top in tops - {"", ".", ".."})
+    return tuple({f"{form}{os.sep}" for place in places for form in (place, place.resolve())})
 
 
 class _Importer(MetaPathFinder, Loader):
