@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
+from sigaudit.messages import InputError, RebuildError
 from sigaudit.runner.checkpoint import Checkpoint
 from sigaudit.runner.records import decoded, encoded
 from sigaudit.runner.runner import Runner
@@ -57,6 +58,31 @@ def test_records_of_any_package_are_kept_exactly_and_no_constructor_runs(tmp_pat
     for key in KEYS:
         assert repr(again[key].rest) == repr(first[key].rest)
         assert again[key].values.tobytes("A") == first[key].values.tobytes("A")
+
+
+def test_a_kept_trial_that_now_fails_stops_the_run_and_loses_nothing(tmp_path):
+    def busy(key, rng):
+        raise RebuildError("It timed out.")
+
+    run(tmp_path, lambda key, rng: 1.0)
+    with pytest.raises(InputError, match="now fails: It timed out"):
+        run(tmp_path, busy)
+    attempts = []
+    run(tmp_path, lambda key, rng: attempts.append(key) or 1.0)
+    assert len(attempts) == 1
+
+
+def test_a_change_seen_in_a_later_stage_leaves_no_stale_earlier_one(tmp_path):
+    def two_stages(value):
+        runner = Runner(jobs=1, checkpoint=Checkpoint(tmp_path, "a"))
+        first = runner.run(STAGE, lambda key, rng: key[0] * value, KEYS)  # Its check is blind.
+        runner.run(STAGE, lambda key, rng: value, KEYS)
+        return first.records[(1,)]
+
+    two_stages(1)
+    with pytest.raises(InputError, match="repeat the command"):
+        two_stages(2)
+    assert two_stages(2) == 2
 
 
 def local_record():

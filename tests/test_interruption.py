@@ -85,7 +85,8 @@ def test_own_code_that_has_changed_unseen_reuses_nothing(tmp_path):
 
     audit(cohort, tmp_path, build, jobs=1, questions="optimism")
     gene[0] = "G20"
-    again = audit(cohort, tmp_path, build, jobs=1, questions="optimism")
+    with pytest.warns(UserWarning, match="checkpoint is discarded"):
+        again = audit(cohort, tmp_path, build, jobs=1, questions="optimism")
     assert again == audit(cohort, None, build, jobs=1, questions="optimism")
 
 

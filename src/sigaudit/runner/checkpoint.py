@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from sigaudit.messages import InputError
 from sigaudit.runner.records import decoded, encoded
 
 _HEAD = struct.Struct("<II")  # an entry's length and checksum
@@ -21,7 +22,7 @@ class Checkpoint:
 
     def __init__(self, folder: Path, identity: str) -> None:
         self.path, self._stages = folder / f"{identity}{_SUFFIX}", 0
-        self._is_made = self._failed = False
+        self._is_made = self._failed = self._was_trusted = False
         self._known: dict[tuple[int, str], dict[Any, bytes]] = {}
         with suppress(OSError), self.path.open("r+b") as file:
             whole = 0
@@ -58,7 +59,19 @@ class Checkpoint:
                 stacklevel=2,
             )
 
-    def discard(self) -> None:
+    def confirms(self, kept: bytes, again: object) -> bool:
+        """Whether a kept trial came out the same again. If not, every trial is discarded."""
+        if encoded(again) == kept:
+            self._was_trusted = True
+            return True
+        self._discard()
+        problem = "A kept trial now gives another result, so the checkpoint is discarded."
+        if self._was_trusted:
+            raise InputError(f"{problem} Earlier stages had used it: repeat the command.")
+        warnings.warn(problem, stacklevel=2)
+        return False
+
+    def _discard(self) -> None:
         self._known.clear()
         self._is_made = False
         with suppress(OSError):

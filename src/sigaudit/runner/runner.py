@@ -17,7 +17,7 @@ from sigaudit.interrupts import never_swallowed, raise_if_interrupted
 from sigaudit.messages import InputError, RebuildError
 from sigaudit.runner.checkpoint import Checkpoint
 from sigaudit.runner.cluster import Cluster
-from sigaudit.runner.records import decoded, encoded
+from sigaudit.runner.records import decoded
 from sigaudit.runner.stage import Stage
 from sigaudit.runner.workers import in_processes, in_threads
 
@@ -135,8 +135,7 @@ class Runner:
         for key in list(stored)[:1]:
             again = attempt(key)
             raise_if_interrupted()
-            if encoded(again) != stored[key]:
-                self.checkpoint.discard()
+            if not self.checkpoint.confirms(stored[key], _finished(again, self.checkpoint)):
                 stored = {}
         known = {}
         for key, data in stored.items():
@@ -181,6 +180,16 @@ def single_threaded() -> AbstractContextManager[object]:
     """Keep BLAS to one thread: its sums then come out the same on any number of cores."""
     limit: AbstractContextManager[object] = _thread_pools(len(sys.modules)).limit(limits=1)
     return limit
+
+
+def _finished(again: object, checkpoint: Checkpoint) -> object:
+    """A failure may be a busy machine's, and is no reason to throw away hours of trials."""
+    if isinstance(again, Failure):
+        raise InputError(
+            f"A trial of {again.stage} that the checkpoint holds now fails: {again.message} "
+            f"Repeat the command or, if your code has changed, delete {str(checkpoint.path)!r}."
+        )
+    return again
 
 
 def _inside(workplace: Workplace, attempt: Callable[[Key], RecordT], key: Key) -> RecordT:
