@@ -85,7 +85,8 @@ def test_own_code_that_has_changed_unseen_reuses_nothing(tmp_path):
 
     audit(cohort, tmp_path, build, jobs=1, questions="optimism")
     gene[0] = "G20"
-    again = audit(cohort, tmp_path, build, jobs=1, questions="optimism")
+    with pytest.warns(UserWarning, match="checkpoint is discarded"):
+        again = audit(cohort, tmp_path, build, jobs=1, questions="optimism")
     assert again == audit(cohort, None, build, jobs=1, questions="optimism")
 
 
@@ -116,6 +117,15 @@ def test_a_full_disk_loses_nothing(tmp_path, monkeypatch, capsys, attempts):
     assert (tmp_path / "out/results.json").read_text() == (
         tmp_path / "clean/results.json"
     ).read_text()
+
+
+def test_a_command_stopped_just_after_saving_is_finished_by_its_repeat(tmp_path, monkeypatch):
+    arguments = [*command(tmp_path, "out"), "--questions", "optimism"]
+    with monkeypatch.context() as patch:
+        patch.setattr("sigaudit.runner.checkpoint.remove_checkpoints", lambda folder: None)
+        assert main(arguments) == 0
+    assert main(arguments) == 0
+    assert not (tmp_path / "out/.checkpoint").exists()
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")

@@ -1,9 +1,12 @@
 """Functions, estimators and programs as recipes; and recipes as scikit-learn estimators."""
 
+import errno
+import os
 import shlex
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +23,7 @@ from sksurv.util import Surv
 
 import sigaudit as sa
 from sigaudit.cli.main import main
+from sigaudit.messages import RebuildError
 from sigaudit.recipes import PLS, RECIPES, Command, TopGenes, as_recipe
 
 from cohorts import as_cohort, simulated, tables, write
@@ -101,6 +105,16 @@ def test_global_random_numbers_give_the_same_audit_for_any_jobs_and_are_put_back
     assert_array_equal(np.random.get_state()[1], state)  # noqa: NPY002
 
 
+def test_own_code_may_fit_other_own_code_in_a_thread():
+    def build(cohort):
+        return pool.submit(as_recipe(covariance_recipe).fit, cohort).result(timeout=10)
+
+    cohort = simulated(genes=8)
+    with ThreadPoolExecutor(1) as pool:
+        risk = as_recipe(build).fit(cohort).risk(cohort)
+    assert_allclose(risk, as_recipe(covariance_recipe).fit(cohort).risk(cohort))
+
+
 def test_own_code_gets_its_patients_in_no_order_of_outcome():
     times = []
 
@@ -165,6 +179,34 @@ def test_a_crash_is_reported_in_the_codes_own_words(recipe, message):
         sa.audit(simulated(genes=8), recipe, effort="quick")
 
 
+def raising(number):
+    def build(cohort):
+        raise OSError(number, os.strerror(number))
+
+    return as_recipe(build)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+@pytest.mark.parametrize(
+    ("recipe", "message", "is_failed_trial"),
+    [
+        (Command(command=("sh", "-c", "kill -KILL $$")), "ended by SIGKILL", False),
+        (Command(command=("sh", "-c", "sh -c 'kill $$'; exit $?")), "ended by SIGTERM", False),
+        (Command(command=("sh", "-c", "ulimit -c 0; kill -SEGV $$")), "status -11", True),
+        (Command(command=("no-such-program",)), "Cannot run", False),
+        (raising(errno.ENOSPC), "stopped by the machine", False),
+        (raising(errno.EDQUOT), "stopped by the machine", False),
+        (as_recipe(lambda c: raising(errno.ENOMEM).fit(c)), "stopped by the machine", False),
+        (raising(errno.ENOENT), "FileNotFoundError", True),
+    ],
+)
+def test_a_fault_of_the_machine_is_no_failed_trial(recipe, message, is_failed_trial):
+    cohort = simulated(genes=8)
+    with pytest.raises(sa.InputError, match=message) as caught:
+        recipe.fit(cohort).risk(cohort)
+    assert isinstance(caught.value, RebuildError) == is_failed_trial
+
+
 @pytest.mark.parametrize("kind", ["python", "command"])
 def test_own_code_runs_from_the_command_line_and_never_from_a_study(
     kind, tmp_path, monkeypatch, capsys
@@ -206,6 +248,10 @@ def test_own_code_runs_from_the_command_line_and_never_from_a_study(
     assert not Path("ran").exists()
     assert main(["audit", "a/study.toml", "--recipe", own, "--out", "b"]) == 0
     assert Path("b/results.json").read_text() == Path("a/results.json").read_text()
+    rerun = ["audit", "a/study.toml", "--recipe", own, "--out", "slower", "--set"]
+    assert main([*rerun, "cutpoint=median"]) == 2
+    assert main([*rerun, "timeout=900"]) == 0
+    assert "timeout = 900" in Path("slower/study.toml").read_text()
     Path("mine.py").write_text(Path("mine.py").read_text() + "# changed")
     assert main(["audit", "a/study.toml", "--recipe", own, "--out", "c"]) == 2
 
@@ -246,3 +292,15 @@ def test_a_grid_search_tunes_a_recipe_and_leaves_the_original_alone():
     with pytest.raises(sa.InputError, match="299 features"):
         search.predict(expression.to_numpy()[:, 1:])
     assert clone(recipe).set_params(p=0.01).recipe == TopGenes(p=0.01)
+
+
+def test_code_that_changes_the_working_folder_does_not_move_the_result(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "elsewhere").mkdir()
+
+    def wander(cohort):
+        os.chdir(tmp_path / "elsewhere")
+        return lambda patients: patients.expression["G0"]
+
+    sa.audit(simulated(genes=8), wander, effort="quick", questions="optimism", jobs=1).save("out")
+    assert (tmp_path / "out/report.html").exists()

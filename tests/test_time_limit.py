@@ -9,6 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+import psutil
 import pytest
 from sklearn.base import BaseEstimator
 
@@ -93,6 +94,18 @@ def test_a_worker_that_cannot_be_interrupted_is_ended_with_a_clear_message():
     recipe = limited(in_one_rebuild(stuck), 1)
     with pytest.raises(sa.InputError, match="A worker process died"):
         sa.audit(COHORT, recipe, jobs=2, **ASKED)
+
+
+@posix
+def test_a_worker_that_waits_for_a_program_is_ended_with_it(tmp_path):
+    def stuck():
+        os.system(f"echo $$ > '{tmp_path}/pid'; exec sleep 300")
+
+    with pytest.raises(sa.InputError, match="A worker process died"):
+        sa.audit(COHORT, limited(in_one_rebuild(stuck), 1), jobs=2, **ASKED)
+    with suppress(psutil.NoSuchProcess):
+        program = psutil.Process(int((tmp_path / "pid").read_text()))
+        assert program.status() == psutil.STATUS_ZOMBIE
 
 
 def test_code_that_kills_its_worker_stops_the_audit_with_a_clear_message():

@@ -1,7 +1,7 @@
 """`sigaudit audit`. The library is imported late, so that help and usage errors come at once."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
@@ -51,7 +51,7 @@ def audit(
     is_study = clinical is None and expression.suffix.casefold() == ".toml"
     if not is_study:
         reading = reading_options(cohort)
-    elif extra := next(iter(given(cohort) | options), None):
+    elif extra := next(iter(given(cohort) | _without_timeout(options)), None):
         flag = as_flag(extra, ...)
         raise InputError(f"A study file holds all its settings. Edit it instead of {flag}.")
 
@@ -70,3 +70,9 @@ def audit(
         with run.keywords() as keywords:
             result = library.audit(data, recipe, **options, **keywords)
     run.finish(result)
+
+
+def _without_timeout(asked: dict[str, Any]) -> dict[str, Any]:
+    """A time-out suits a machine, so it may be given again beside a study."""
+    only_timeout = all(pair.partition("=")[0].strip() == "timeout" for pair in asked.get("set", ()))
+    return {key: value for key, value in asked.items() if key != "set" or not only_timeout}

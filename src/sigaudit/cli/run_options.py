@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from sigaudit.cli.arguments import from_options
 from sigaudit.cli.output import progress_display, show_and_save
 from sigaudit.options.run import OutputOptions, RunOptions
-from sigaudit.storage import CHECKPOINT
+from sigaudit.storage import CHECKPOINT, note_saving
 
 if TYPE_CHECKING:
     from sigaudit.api.result import Result
@@ -56,5 +56,6 @@ class ResumableArguments(RunArguments):
     def finish(self, result: "Result") -> None:
         from sigaudit.runner.checkpoint import remove_checkpoints
 
+        note_saving(self.out)
         super().finish(result)
         remove_checkpoints(self.out / CHECKPOINT)

@@ -1,9 +1,9 @@
 """Run the user's code and other packages' survival estimators, with seeds and time limits."""
 
+import errno
 import random
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, chdir, contextmanager, suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import Any
@@ -16,45 +16,56 @@ from sigaudit.cohort.outcome import Outcome
 from sigaudit.cohort.patients import Patients
 from sigaudit.interrupts import never_swallowed
 from sigaudit.kernels.arrays import Floats
-from sigaudit.messages import InputError, RebuildError
+from sigaudit.messages import InputError, MachineError, RebuildError, mention
 from sigaudit.recipes.direction import MARK, direction_of
 from sigaudit.recipes.signature import as_patients
 from sigaudit.recipes.time_limit import time_limit
 
-# Threads, such as those of a Dask worker, share the global generators. So only one thread at a time
-# may run the user's code.
-_GLOBAL_GENERATORS = threading.RLock()
+_SHORTAGES = (errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
 
 
 @contextmanager
 def own_code(label: str, seed: int, timeout: float | None = None) -> Iterator[None]:
     """Seed the global generators for the code inside, and report its crash in its own words."""
-    with _seeded(seed), never_swallowed(), time_limit(label, timeout):
+    with _same_working_folder(), _seeded(seed), never_swallowed(), time_limit(label, timeout):
         try:
             yield
-        except MemoryError:
+        except (MemoryError, MachineError):
             raise
         except ModuleNotFoundError as error:
             # A missing module is the machine's fault, so it must not count as a failed trial.
-            raise InputError(
+            raise MachineError(
                 f"{label} failed: ModuleNotFoundError: {error}. Install it wherever the code "
                 "runs. A module of your own reaches a cluster if it is imported at the top."
             ) from error
         except (Exception, SystemExit) as error:
+            if isinstance(error, OSError) and error.errno in _SHORTAGES:
+                raise MachineError(
+                    f"{label} was stopped by the machine: {error}. Make room or lower "
+                    f"{mention('jobs')}, and run it again."
+                ) from error
             raise RebuildError(f"{label} failed: {type(error).__name__}: {error}") from error
 
 
 @contextmanager
+def _same_working_folder() -> Iterator[None]:
+    """Code that changed it for good would send the result to another place."""
+    with ExitStack() as stack:
+        with suppress(OSError):  # A worker can outlive the folder that it was started in.
+            stack.enter_context(chdir("."))
+        yield
+
+
+@contextmanager
 def _seeded(seed: int) -> Iterator[None]:
-    with _GLOBAL_GENERATORS:
-        numpy_state, python_state = np.random.get_state(), random.getstate()  # noqa: NPY002
-        try:
-            np.random.seed(seed)  # noqa: NPY002
-            random.seed(seed)
-            yield
-        finally:
-            np.random.set_state(numpy_state)  # noqa: NPY002
-            random.setstate(python_state)
+    numpy_state, python_state = np.random.get_state(), random.getstate()  # noqa: NPY002
+    try:
+        np.random.seed(seed)  # noqa: NPY002
+        random.seed(seed)
+        yield
+    finally:
+        np.random.set_state(numpy_state)  # noqa: NPY002
+        random.setstate(python_state)
 
 
 def new_seed(rng: np.random.Generator) -> int:
@@ -105,10 +116,11 @@ def fitted_copy(
         sign = direction_of(copy, features)
     if sign is None:
         raise InputError(
-            f"Cannot tell whether {name} predicts a risk or a time. It holds an estimator that "
-            "predicts a time, and mixes that with risks or does not pass its predictions on. Use "
-            f"estimators of one kind, or give your class the attribute {MARK}: True if higher "
-            "predictions mean higher hazard, and False if they mean longer survival."
+            f"Cannot tell whether {name} predicts a risk or a time. It holds or extends an "
+            "estimator that predicts a time, and mixes that with risks, does not pass its "
+            "predictions on, or replaces its predict(). Use estimators of one kind, or give your "
+            f"class the attribute {MARK}: True if higher predictions mean higher hazard, and "
+            "False if they mean longer survival."
         )
     return Fitted(copy, sign, timeout)
 
