@@ -5,12 +5,17 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
+import numpy as np
+import pytest
+
 import sigaudit as sa
+from sigaudit.kernels.compiler import inner_kernel
 
 SOURCE = Path(sa.__file__).parent
 LAYERS = [
     *("__main__", "__init__", "cli", "api", "report", "studies", "audits", "runner", "recipes"),
-    *("readers", "sampling", "stats", "cohort", "kernels", "results"),
+    *("readers", "sampling", "stats", "cohort", "kernels", "options", "results"),
     *("storage", "rounding", "messages", "version", "interrupts"),
 ]
 
@@ -44,7 +49,7 @@ def test_kernels_see_no_pandas_and_the_runner_and_report_no_statistics():
     assert not any(name.startswith("pandas") for name in layer_imports("kernels"))
     for layer in ("runner", "report"):
         own = {name.split(".")[1] for name in layer_imports(layer) if name.startswith("sigaudit.")}
-        assert own <= {layer, "results", "interrupts", "messages", "version"}
+        assert own <= {layer, "results", "options", "interrupts", "messages", "version"}
 
 
 def test_the_result_models_need_only_pydantic_and_the_messages():
@@ -101,6 +106,15 @@ def test_a_change_to_a_kernel_reaches_its_cached_callers(tmp_path):
         callee.read_text("utf-8").replace("float(series", "float(2 * series"), "utf-8"
     )
     assert run_python(code, cwd=tmp_path) == "2.0"
+
+
+def test_numba_still_has_the_private_option_that_turns_off_reference_counts():
+    def make_an_array(size):
+        return np.empty(size).size
+
+    assert numba.njit(make_an_array)(3) == 3
+    with pytest.raises(numba.TypingError):
+        inner_kernel(make_an_array)(3)
 
 
 def test_kernels_run_where_nothing_can_be_cached():

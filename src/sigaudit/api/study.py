@@ -16,8 +16,8 @@ from sigaudit.api.settings import AuditSettings
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.provenance import Source
 from sigaudit.messages import InputError
+from sigaudit.options.cohort import CohortOptions
 from sigaudit.readers.files import read_cohort
-from sigaudit.readers.options import CohortOptions
 from sigaudit.recipes import BestOf, Recipe, as_recipe
 from sigaudit.recipes.own_python import OwnRecipe
 from sigaudit.storage import STUDY_FORMAT, known_format, read_bytes, validated
@@ -73,6 +73,7 @@ def _with_stored_settings(recipe: Recipe, stored: object) -> Recipe:
         return recipe
     if isinstance(recipe, OwnRecipe):
         plain = recipe.settings().keys() - {"name", "title", "sha256"}
+        plain -= recipe.model_fields_set & {"timeout"}  # This machine may be slower.
         return recipe.changed(**{key: stored[key] for key in plain if stored.get(key)})
     contenders = stored.get("recipes")
     if (

@@ -13,8 +13,6 @@ from sigaudit.results.answers import AddedValue, Optimism, Signal
 from sigaudit.results.fragility import Fragility
 from sigaudit.results.grounds import AuditGrounds
 
-QUESTIONS = ("optimism", "signal", "added_value", "fragility")
-
 
 @dataclass(frozen=True)
 class Answers:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from sigaudit.audits.gene_effects import Correction, gene_effects
+from sigaudit.audits.gene_effects import gene_effects
 from sigaudit.audits.whole_profile import global_tests, sam
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.outcome import Ties
 from sigaudit.messages import InputError
+from sigaudit.options.screen import Correction
 from sigaudit.results.estimates import UNWORDED, GlobalTests
 from sigaudit.results.screen import SamDelta, SamSummary, ScreenCounts, ScreenedGenes, TopEffects
 from sigaudit.runner.runner import Runner

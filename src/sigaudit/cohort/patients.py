@@ -62,11 +62,22 @@ class Frozen:
 
 
 class Patients(Frozen):
-    """Ids, expression and optional clinical covariates.
+    """Ids, expression and any clinical covariates, with no outcome.
 
-    `expression` is patients × genes, as an array or a DataFrame, and is taken on the scale given.
-    Text and categorical columns of `clinical` are levels. Two labelled tables are joined by label.
-    `group` names each patient's site or cohort, for a signature that was built within groups.
+    Parameters
+    ----------
+    expression
+        Patients × genes, as an array or a DataFrame. It is taken on the scale given.
+    clinical
+        A column for each covariate. Text and categorical columns are levels. Labelled tables are
+        joined by label.
+    group
+        Each patient's site or cohort, for a signature that was built within groups.
+
+    Examples
+    --------
+    >>> sa.Patients(np.eye(3))
+    Patients(3 patients, 3 genes)
     """
 
     table: Expression

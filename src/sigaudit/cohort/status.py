@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from sigaudit.cohort.values import fold_text, parse_number
-from sigaudit.messages import InputError, examples
+from sigaudit.cohort.values import parse_number
+from sigaudit.messages import InputError, examples, fold_text, mention
 
 _OUTCOME_WORDS = dict.fromkeys(
     (
@@ -28,7 +28,7 @@ _NAMES_THE_OPPOSITE = re.compile(
     r"(?<![a-z])(cens(or(ed|ing|ship)?)?|cnsr|alive|living|survived|(free|survival)$)"
 )
 _LABELLED_CODE = re.compile(r"(\d)\s*[:=]\s*(.*)")
-_REMEDY = "Say which value is the event with --event-value or, in Python, pass a boolean array."
+_REMEDY = f"Say which value is the event with {mention('event_value')}, or give True and False."
 
 
 def event_meanings(
@@ -47,7 +47,8 @@ def event_meanings(
     if not (numbers <= {0, 1} or (numbers <= {1, 2} and None not in codes.values())):
         raise InputError(
             f"The status column {column!r} holds {examples(distinct)}, which is neither 0/1 nor "
-            f"1/2. {_REMEDY}"
+            f"1/2. {_REMEDY}",
+            choices=distinct,
         )
     event_code = 2 if 2 in numbers else 1
     meanings, unknown = {}, []
@@ -61,12 +62,14 @@ def event_meanings(
     if unknown:
         raise InputError(
             f"The status column {column!r} has values whose meaning is not clear: "
-            f"{examples(unknown, 10)}. {_REMEDY}"
+            f"{examples(unknown, 10)}. {_REMEDY}",
+            choices=distinct,
         )
     if None in words.values() and names_the_opposite(column):
         raise InputError(
             f"In a column named {column!r}, either of {examples(distinct)} could mean the event. "
-            + _REMEDY
+            + _REMEDY,
+            choices=distinct,
         )
     return meanings
 

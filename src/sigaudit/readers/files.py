@@ -15,22 +15,21 @@ from sigaudit.cohort.outcome import Outcome
 from sigaudit.cohort.patients import Expression, Patients
 from sigaudit.cohort.provenance import InputFile, Note, Preparation, Source, left_out
 from sigaudit.cohort.split import flag_test_patients
-from sigaudit.cohort.values import fold_text
 from sigaudit.interrupts import never_swallowed
 from sigaudit.kernels.arrays import Flags, Floats, Ints
-from sigaudit.messages import InputError, examples
+from sigaudit.messages import InputError, examples, fold_text
+from sigaudit.options.cohort import CohortOptions, GeneFileOptions
+from sigaudit.options.keywords import takes
 from sigaudit.readers.clinical import read_clinical
 from sigaudit.readers.clinical_names import refuse_endpoints
 from sigaudit.readers.delimited import as_table
 from sigaudit.readers.genes import candidates, merge_duplicates, read_gene_list, real_genes
 from sigaudit.readers.joining import Joined, join_sources
 from sigaudit.readers.limits import MOST_PATIENTS
-from sigaudit.readers.options import CohortOptions
 from sigaudit.readers.patient_columns import PatientColumns
 from sigaudit.readers.probes import SYMBOL_NAMES, name_genes
 from sigaudit.readers.scale import choose_fill, look_of, put_on_log_scale, unevenness_of
 from sigaudit.readers.text import open_text
-from sigaudit.storage import validated
 
 
 @dataclass(frozen=True)
@@ -59,6 +58,7 @@ class Reading:
         return cohort.with_provenance(self.log, self.source).complete_cases()
 
 
+@takes(CohortOptions, GeneFileOptions)
 def read_cohort(
     expression: object,
     clinical: object = None,
@@ -72,9 +72,24 @@ def read_cohort(
 ) -> Cohort:
     """Read expression and a clinical table, in any format of docs/inputs.md, and join them by id.
 
-    `clinical` is not needed where the first holds both. `time`, `event`, `covariates` and `split`
-    name clinical columns. `genes` is a file that lists the genes to search. The other options
-    settle what a file leaves ambiguous. `cohort.log` says what was read, recoded and left out.
+    Parameters
+    ----------
+    expression
+        A file, a folder or an AnnData object. It may hold the clinical table too.
+    clinical
+        A file with a row for each patient.
+
+    Returns
+    -------
+    Cohort
+        Its `log` says what was read, recoded and left out.
+
+    Examples
+    --------
+    >>> folder = sa.simulate(40, genes=30).save("data")
+    >>> files = folder / "expression.csv", folder / "clinical.csv"
+    >>> len(sa.read_cohort(*files, time="time", event="event"))
+    40
     """
     if not time or not event:
         raise InputError("Name the outcome's clinical columns, as time and event.")
@@ -82,8 +97,28 @@ def read_cohort(
     return read(expression, clinical, genes=genes, **named, **options).cohort()
 
 
+@takes(CohortOptions, GeneFileOptions)
 def read_patients(expression: object, clinical: object = None, **options: Any) -> Patients:
-    """As `read_cohort`, but with no outcome."""
+    """As `read_cohort`, but with no outcome.
+
+    Parameters
+    ----------
+    expression
+        A file, a folder or an AnnData object. It may hold the clinical table too.
+    clinical
+        A file with a row for each patient.
+
+    Returns
+    -------
+    Patients
+        Ready for a signature's `score` or `survival`.
+
+    Examples
+    --------
+    >>> folder = sa.simulate(40, genes=30).save("data")
+    >>> len(sa.read_patients(folder / "expression.csv", genes_in="rows").genes)
+    30
+    """
     return read(expression, clinical, **options).patients
 
 
@@ -99,7 +134,7 @@ def read(
     **given: Any,
 ) -> Reading:
     """`known_genes`, which the data should have, show which way round a lone table is."""
-    options = validated(CohortOptions, given, "Bad cohort option")
+    options = CohortOptions.checked(given, "Bad cohort option")
     if not all(isinstance(path, str | Path) for path in (genes or "", probes or "")):
         raise InputError("genes and probes are files. For a list in memory, use with_genes.")
     lists = {

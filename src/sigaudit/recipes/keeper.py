@@ -32,7 +32,7 @@ def main(parent_folder: str, parent: int) -> None:
     try:
         with suppress(OSError):  # The parent may have gone already.
             os.write(sys.stdout.fileno(), os.fsencode(folder) + b"\n")
-        threading.Thread(target=_end_stuck_calls, args=(folder,), daemon=True).start()
+        threading.Thread(target=_end_stuck_calls, args=(folder, parent), daemon=True).start()
         if not os.read(sys.stdin.fileno(), 1):
             for _, call in _notes(folder, CALL):
                 if call["pid"] == parent:
@@ -44,7 +44,7 @@ def main(parent_folder: str, parent: int) -> None:
         _clear(folder)
 
 
-def _end_stuck_calls(folder: Path) -> None:
+def _end_stuck_calls(folder: Path, parent: int) -> None:
     """Compiled code that never returns to Python can only be stopped with its process."""
     overdue: dict[Path, float] = {}
     while True:
@@ -56,8 +56,20 @@ def _end_stuck_calls(folder: Path) -> None:
                 if overdue[path] > _GRACE:
                     path.unlink(missing_ok=True)
                     _say(f"{call['problem']} It could not be interrupted, so its process is ended.")
-                    with suppress(OSError):
-                        os.kill(call["pid"], getattr(signal, "SIGKILL", signal.SIGTERM))
+                    # The parent's children include this process, and joblib's that clean up.
+                    _kill(call["pid"], with_children=call["pid"] != parent)
+
+
+def _kill(pid: int, *, with_children: bool) -> None:
+    """A worker's child would hold the worker's pipe open, and so hide its death."""
+    import psutil
+
+    with suppress(psutil.Error):
+        stuck = psutil.Process(pid)
+        children = stuck.children(recursive=True) if with_children else []
+        for process in (stuck, *children):
+            with suppress(psutil.Error):
+                process.kill()
 
 
 def _is_awake(pid: int) -> bool:

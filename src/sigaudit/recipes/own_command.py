@@ -5,9 +5,10 @@ import hashlib
 import io
 import os
 import re
+import signal
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, ClassVar
@@ -21,7 +22,7 @@ from sigaudit.cohort.patients import Expression, Patients
 from sigaudit.cohort.values import parse_number
 from sigaudit.interrupts import postponed
 from sigaudit.kernels.arrays import Floats
-from sigaudit.messages import RebuildError, examples
+from sigaudit.messages import MachineError, RebuildError, examples, mention
 from sigaudit.recipes.keeper import PROGRAM, kill_program
 from sigaudit.recipes.learners import new_seed
 from sigaudit.recipes.own_python import OwnRecipe
@@ -32,30 +33,42 @@ from sigaudit.recipes.training import Training
 
 # Writing numbers as text is the slow part, so each patient's are written once for a whole audit.
 _LINES: WeakKeyDictionary[Expression, dict[int, str]] = WeakKeyDictionary()
+_LONGEST_TITLE = 80  # A command may hold a whole script, which would swamp the report.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# Not SIGSEGV, SIGABRT and the like, which are a program's own crashes.
+_FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "SIGXCPU", "SIGXFSZ")
 
 
 class Command(OwnRecipe):
-    """Runs `command` with three more arguments: train.csv, test.csv and the scores file to write.
+    """Your own program, such as an R script, as a recipe.
 
-    `command` is a list of words, and no shell sees it. `timeout` is in seconds for each run.
+    It is run with three more arguments: train.csv, test.csv and the file to write its scores to.
+    docs/own-code.md describes them. The title and the checksum come from the command by default.
+
+    Examples
+    --------
+    >>> sa.recipes.Command(command=["Rscript", "mine.R"], timeout=60).label()
+    'Rscript mine.R'
     """
 
     name: ClassVar[str] = "command"
-    command: tuple[str, ...] = Field(min_length=1, exclude=True)
+    command: tuple[str, ...] = Field(
+        min_length=1,
+        exclude=True,
+        description="The program and its arguments, as separate words. No shell sees them.",
+    )
 
     @model_validator(mode="before")
     @classmethod
-    def _identified(cls, settings: dict[str, Any]) -> dict[str, Any]:
+    def _with_title_and_checksum(cls, settings: dict[str, Any]) -> dict[str, Any]:
         words = [str(word) for word in settings.get("command", ())]
-        scripts = [Path(word).read_bytes() for word in words[1:] if os.path.isfile(word)]  # noqa: PTH113
-        title = " ".join(Path(word).name for word in words)[:80]
+        scripts = _scripts(words[1:])
+        title = " ".join(Path(word).name for word in words)[:_LONGEST_TITLE]
         digest = hashlib.sha256(b"".join(scripts)).hexdigest() if scripts else None
         return {"title": title, "sha256": digest, **settings}
 
     def identity(self) -> object:
-        scripts = [Path(word).read_bytes() for word in self.command[1:] if os.path.isfile(word)]  # noqa: PTH113
-        return self.settings(), self.command, scripts
+        return self.settings(), self.command, _scripts(self.command[1:])
 
     def _build(self, training: Training, rng: np.random.Generator) -> Model:
         return _Program(self, training, rng)
@@ -74,8 +87,8 @@ class _Program:
         keys = self._keys(patients)
         if not all(key in self._scores for key in keys):
             # The questions also need the training patients' scores, so one run gives both.
-            own = self.cohort.patients
-            lines = dict(zip(self._keys(own), self._lines(own), strict=True))
+            training = self.cohort.patients
+            lines = dict(zip(self._keys(training), self._lines(training), strict=True))
             lines.update(zip(keys, self._lines(patients), strict=True))
             self._scores = dict(zip(lines, self._run(list(lines.values())), strict=True))
         return np.array([self._scores[key] for key in keys])
@@ -118,6 +131,7 @@ class _Program:
             try:
                 with _started(scratch, command, facts, output) as process:
                     status = process.wait(self.recipe.timeout)
+                _refuse_outside_kill(self.recipe.title, status)
                 problem = f"failed with status {status}" if status else None
             except subprocess.TimeoutExpired:
                 problem = timed_out(self.recipe.timeout)
@@ -127,22 +141,38 @@ class _Program:
             raise RebuildError(f"{self.recipe.title} {problem}. It said: {said or 'nothing'}")
 
     def _read(self, path: Path, count: int) -> list[float]:
-        """One column of scores, perhaps under a header and after a column of row numbers."""
+        """Read one column of scores, which may have a header above and row numbers before it."""
         text = path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
         lines = [re.split(r"[,\s]", line.strip()) for line in text.splitlines() if line.strip()]
         rows = [[parse_number(cell.strip('"')) for cell in line] for line in lines]
         if len(rows) == count + 1 and None in rows[0]:
             rows = rows[1:]
         scores = [row[-1] for row in rows if row[-1] is not None]
-        before = [row[:-1] for row in rows]
+        row_labels = [row[:-1] for row in rows]
+        # There may be no row numbers, or they may count from 0 or from 1.
         layouts = ([[]] * count, *([[first + k] for k in range(count)] for first in (0, 1)))
-        if len(scores) != count or before not in layouts:
+        if len(scores) != count or row_labels not in layouts:
             raise RebuildError(
                 f"{self.recipe.title} must write {count:,} finite scores with decimal points, "
                 f"one a line in the order of the test file. It wrote {len(lines):,} lines, "
                 f"starting {examples(text.splitlines()[:2]) or 'with nothing'}."
             )
         return scores
+
+
+def _scripts(arguments: Iterable[str]) -> list[bytes]:
+    # Path.is_file would raise for a word that is too long to name a file, such as inline code.
+    return [Path(word).read_bytes() for word in arguments if os.path.isfile(word)]  # noqa: PTH113
+
+
+def _refuse_outside_kill(title: str, status: int) -> None:
+    for stop in signal.Signals:
+        # The second status is how a shell passes on the fate of the program that it started.
+        if stop.name in _FROM_OUTSIDE and status in (-stop, 128 + stop):
+            raise MachineError(
+                f"{title} was ended by {stop.name}, as when the machine runs out of memory or a "
+                f"job reaches a limit. For memory, lower {mention('jobs')}. Then run it again."
+            )
 
 
 def _cells(values: Floats) -> str:
@@ -174,7 +204,7 @@ def _started(
                     start_new_session=True,
                 )
             except OSError as error:
-                raise RebuildError(f"Cannot run {command[0]!r}: {error.strerror}.") from None
+                raise MachineError(f"Cannot run {command[0]!r}: {error.strerror}.") from None
             stack.callback(_stop, process)
             stack.enter_context(scratch.noting(PROGRAM, pid=process.pid))
         yield process

@@ -6,8 +6,6 @@ from typing import Literal, TypeAlias
 from sigaudit.results.by_model import Role
 from sigaudit.results.validated_cohort import ValidatedCohort
 
-USEFUL_C, USEFUL_GAIN = 0.60, 0.02
-
 RankingReason: TypeAlias = Literal[
     "no interval",
     "above chance",

@@ -81,9 +81,32 @@ def concordance(
     uno: bool = False,
     at: float | None = None,
 ) -> Concordance:
-    """Harrell's C of a risk score, where higher means higher hazard. Tied scores count half.
+    """Harrell's C: how often, of two patients, the one with the higher score has the event first.
 
-    With `uno` it is Uno's C, of the events up to any time `at`.
+    Tied scores count half.
+
+    Parameters
+    ----------
+    risk
+        Each patient's score. Higher means higher hazard.
+    time
+        Each patient's time to the event or to the last follow-up.
+    event
+        0/1, 1/2 (2 is the event), true/false, or words such as "dead" and "alive".
+    uno
+        Give Uno's C, which weighs the pairs to undo censoring.
+    at
+        For Uno's C, count only the events up to this time.
+
+    Returns
+    -------
+    Concordance
+        With `value`, `se`, `interval`, the counts of pairs, and `gain_over(other)`.
+
+    Examples
+    --------
+    >>> round(sa.concordance([4, 2, 3, 1], [1, 2, 3, 4], [1, 1, 1, 1]).value, 3)
+    0.833
     """
     outcome = Outcome.checked(time, event)
     outcome.require_events(purpose="the concordance")

@@ -41,7 +41,25 @@ def survival_curve(outcome: Outcome) -> KaplanMeier:
 
 
 def kaplan_meier(time: ArrayLike, event: ArrayLike) -> KaplanMeier:
-    """The Kaplan–Meier estimate of survival."""
+    """The Kaplan–Meier estimate of survival.
+
+    Parameters
+    ----------
+    time
+        Each patient's time to the event or to the last follow-up.
+    event
+        0/1, 1/2 (2 is the event), true/false, or words such as "dead" and "alive".
+
+    Returns
+    -------
+    KaplanMeier
+        With `time`, `survival`, `se` and `at_risk`.
+
+    Examples
+    --------
+    >>> sa.kaplan_meier([1, 2, 3, 4], [1, 1, 1, 1]).survival
+    array([0.75, 0.5 , 0.25, 0.  ])
+    """
     return survival_curve(Outcome.checked(time, event))
 
 
@@ -67,7 +85,27 @@ def compare_groups(high_risk: Flags, outcome: Outcome) -> LogRank:
 
 
 def logrank(group: ArrayLike, time: ArrayLike, event: ArrayLike) -> LogRank:
-    """The log-rank test of two groups."""
+    """The log-rank test of two groups.
+
+    Parameters
+    ----------
+    group
+        Each patient's group. There must be two.
+    time
+        Each patient's time to the event or to the last follow-up.
+    event
+        0/1, 1/2 (2 is the event), true/false, or words such as "dead" and "alive".
+
+    Returns
+    -------
+    LogRank
+        With `z`, `chi2` and `p`.
+
+    Examples
+    --------
+    >>> round(sa.logrank(["a", "a", "b", "b"], [1, 2, 3, 4], [1, 1, 1, 1]).chi2, 2)
+    2.88
+    """
     outcome = Outcome.checked(time, event)
     outcome.require_events(purpose="the log-rank test")
     code, labels = pd.factorize(np.asarray(group).ravel(), sort=True)

@@ -227,9 +227,38 @@ def elastic_net(
     offset: ArrayLike | None = None,
     strata: ArrayLike | None = None,
 ) -> ElasticNet:
-    """Set up a penalised Cox model, then call its `path` or `tune`.
+    """Set up a penalised Cox model.
 
-    Columns are standardised for the penalty, except those whose positions are in `unpenalised`.
+    Parameters
+    ----------
+    x
+        Patients × columns, with no missing values.
+    time
+        Each patient's time to the event or to the last follow-up.
+    event
+        0/1, 1/2 (2 is the event), true/false, or words such as "dead" and "alive".
+    alpha
+        The mix of penalties, from 0 (ridge) to 1 (lasso).
+    unpenalised
+        The positions of columns that have no penalty. The others are standardised for it.
+    ties
+        How tied times are handled: "efron" or "breslow".
+    offset
+        A part of each patient's linear predictor that is fixed, and not fitted.
+    strata
+        Each patient's stratum. Every stratum has its own baseline hazard.
+
+    Returns
+    -------
+    ElasticNet
+        Call its `path(penalties)`, or its `tune(fold)` to choose a penalty by cross-validation.
+
+    Examples
+    --------
+    >>> cohort = sa.simulate(60, genes=30).cohort
+    >>> model = sa.elastic_net(cohort.patients.expression, cohort.time, cohort.event)
+    >>> model.path([10.0, 0.1]).coef.shape
+    (2, 30)
     """
     outcome = Outcome.checked(time, event)
     outcome.require_events(2, "the lasso")

@@ -11,9 +11,26 @@ from sigaudit.kernels.information_gain import information_gain
 
 
 def rho2(linear_predictor: ArrayLike, *, given: ArrayLike | None = None) -> float:
-    """The exact rho² of a Cox model's linear predictor, where higher means higher hazard.
+    """Kent and O'Quigley's exact rho²: the share of the variation that a Cox model explains.
 
-    With `given`, some of that model's columns, it is the partial rho² of the remaining ones.
+    Parameters
+    ----------
+    linear_predictor
+        The model's value for each patient. Higher means higher hazard.
+    given
+        Some of that model's columns. The result is then the partial rho² of the others.
+
+    Returns
+    -------
+    float
+        From 0 to 1.
+
+    Examples
+    --------
+    >>> sa.rho2([0.0, 0.0, 0.0])
+    0.0
+    >>> sa.rho2([-1.0, 0.0, 1.0]) < sa.rho2([-2.0, 0.0, 2.0])
+    True
     """
     predictor = finite_vector(linear_predictor, "linear_predictor")
     if given is None:

@@ -10,6 +10,7 @@ from sigaudit.audits.plan import EFFORTS
 from sigaudit.audits.whole_profile import sam
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
+from sigaudit.options.base import EffortName
 from sigaudit.recipes import Supergenes, SuperPC
 from sigaudit.results.reanalysis import Case, Resplit, SamPlot, ScoredSearch
 from sigaudit.runner.runner import Key, Runner
@@ -18,7 +19,7 @@ from sigaudit.sampling.assumptions import Assumptions, require_room
 from sigaudit.sampling.folds import hold_out, stratified_order
 from sigaudit.stats.genes import survey_genes
 from sigaudit.stats.permutation import ALPHA
-from sigaudit.studies.grids import EffortName, run_all
+from sigaudit.studies.grids import run_all
 
 DAVE_PATIENTS = 191
 DAVE = Assumptions(

@@ -1,28 +1,20 @@
 """Which of a signature's models new patients allow, and each of those carried over to them."""
 
 from dataclasses import dataclass
-from typing import Annotated
 
 import numpy as np
-from pydantic import Field
 
 from sigaudit.audits.validation.covariates import strange_values
 from sigaudit.audits.validation.transfer import Transfer, transfer
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Flags
 from sigaudit.messages import InputError, examples
+from sigaudit.options.validation import TransferOptions
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
 from sigaudit.results.by_model import ROLES, Role
 from sigaudit.results.cautions import Caution, LackingCovariates, LackingGenes, Shifted
 from sigaudit.results.transfer import Filled, GeneCheck
-from sigaudit.storage import Settings
-
-
-class Transferring(Settings):
-    standardise: bool = False
-    max_missing: Annotated[float, Field(ge=0, le=1)] = 0.2
-    signature_time_unit: str | None = None
 
 
 @dataclass(frozen=True)
@@ -59,7 +51,7 @@ def leading_role(models: dict[Role, Signature]) -> Role:
 
 
 def moved_models(
-    models: dict[Role, Signature], patients: Patients, settings: Transferring
+    models: dict[Role, Signature], patients: Patients, settings: TransferOptions
 ) -> tuple[dict[Role, Signature], GeneCheck, list[Caution]]:
     """The models, what became of their genes, and any cautions. The patients are of one group."""
     moved = {

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sigaudit.audits.validation.carrying import (
-    Transferring,
     gene_check,
     leading_role,
     moved_models,
@@ -18,7 +17,8 @@ from sigaudit.audits.validation.shared import without_shared
 from sigaudit.audits.validation.time_units import conversion, time_factor
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.provenance import left_out
-from sigaudit.messages import InputError
+from sigaudit.messages import InputError, mention
+from sigaudit.options.validation import TransferOptions
 from sigaudit.readers.gene_sets import GeneSet
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
@@ -43,7 +43,7 @@ class Prepared:
     time_factor: float = 1.0
 
 
-def prepare(given: Signatures | GeneSet, cohort: Cohort, settings: Transferring) -> Prepared:
+def prepare(given: Signatures | GeneSet, cohort: Cohort, settings: TransferOptions) -> Prepared:
     cohort.outcome.require_events(2, "a validation")
     if isinstance(given, GeneSet):
         refuse_guessed_scale(given, cohort.patients.table)
@@ -103,7 +103,7 @@ def validate_all(
         try:
             horizon = checked_horizon(one.cohort.outcome, at * factor)
         except InputError as error:
-            raise InputError(f"{name}: {error} Set it with --at.") from None
+            raise error.within(name, f"Set it with {mention('at')}.") from None
         measures = measure(one.models, one.cohort, horizon, has_scale=has_scale)
         genes, random = one.models.get("genes"), None
         if genes is not None:

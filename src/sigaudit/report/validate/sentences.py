@@ -1,14 +1,13 @@
 """The sentences that a validation stores beside its numbers."""
 
 from sigaudit.messages import p_value
+from sigaudit.options.audit import USEFUL_C, USEFUL_GAIN
 from sigaudit.report.names import MODEL_NAMES, or_nan, time_label
 from sigaudit.report.wording import bracketed, span, with_interval
 from sigaudit.results.by_model import Role, of_model
 from sigaudit.results.validate import Findings, ValidateRecord
 from sigaudit.results.validated_cohort import RandomGenes, ValidatedCohort
 from sigaudit.results.validation_grounds import (
-    USEFUL_C,
-    USEFUL_GAIN,
     ChancesGrounds,
     ChancesReason,
     GainReason,
