@@ -73,14 +73,16 @@ def _audit(cohort: Cohort, recipe: Recipe, settings: AuditSettings, run: RunOpti
 
     with running(run, settings.seed, depends_on=["audit", settings, recipe, cohort]) as runner:
         plan = make_plan(cohort, recipe, settings, runner)
-        own = as_built(settings.signature, plan.cohort, recipe.ties) if settings.signature else None
+        given_signature = None
+        if settings.signature:
+            given_signature = as_built(settings.signature, plan.cohort, recipe.ties)
         performance = Performance(plan)
         linear = {
             role: Recalibration(performance, role).final_model()
             for role, model in performance.models.items()
             if isinstance(model, Signature)
         }
-        record = audit_record(cohort, settings, performance, linear, own)
+        record = audit_record(cohort, settings, performance, linear, given_signature)
     if "genes" not in linear:
         return AuditResult(record, None, study)
     estimates = {

@@ -55,10 +55,27 @@ class Inspection(Result):
 
 @dataclass(frozen=True, repr=False)
 class AuditResult(Result):
-    """What `audit` found.
+    """What `audit` found. Every field of its `results.json` is an attribute.
 
-    `signature` holds the final models, where they are linear, ready to score patients. What
-    `results.json` says of them is `record.signature`.
+    Attributes
+    ----------
+    record
+        The whole content of `results.json`. What that says of the final models is
+        `record.signature`.
+    signature
+        The final models, ready to score patients. None if they are not linear, or if the result
+        was opened from a file.
+    _study, _as_stored
+        Private: what it takes to save the result.
+
+    Examples
+    --------
+    >>> cohort = sa.simulate(80, genes=30, real_genes=3, effect=0.8).cohort
+    >>> result = sa.audit(cohort, "top-genes:k=3", questions=["signal"], effort="quick")
+    >>> result.signal.verdict
+    'holds'
+    >>> result.concordance.genes.honest > 0.6
+    True
     """
 
     record: audit.AuditRecord
@@ -94,7 +111,22 @@ class AuditResult(Result):
 
 @dataclass(frozen=True, repr=False)
 class Comparison(Result):
-    """What `compare` found."""
+    """What `compare` found. Every field of its `results.json` is an attribute.
+
+    Attributes
+    ----------
+    record
+        The whole content of `results.json`.
+    _as_stored
+        Private: what it takes to save the result.
+
+    Examples
+    --------
+    >>> cohort = sa.simulate(80, genes=30).cohort
+    >>> result = sa.compare(cohort, ["top-genes:k=2", "top-genes:k=5"], effort="quick")
+    >>> result.comparison.genes.winner in [recipe.label for recipe in result.recipes]
+    True
+    """
 
     record: compare.CompareRecord
 
@@ -255,9 +287,24 @@ RESULT_CLASSES: dict[str, type[Result]] = {
 
 
 def load_result(path: str | Path) -> Result:
-    """Open a `results.json`, or the one in an output folder, as the class of its kind.
+    """Open a saved result. A damaged file raises an `InputError` that names the field.
 
-    A damaged file raises an `InputError` that names the field.
+    Parameters
+    ----------
+    path
+        A `results.json` of any format, or the output folder that holds it.
+
+    Returns
+    -------
+    Result
+        Of the class of its kind, such as `AuditResult`, with its numbers and its report.
+
+    Examples
+    --------
+    >>> folder = sa.simulate(30, genes=25).save("simulated")
+    >>> result = sa.load_result(folder)
+    >>> result.kind, result.settings.genes
+    ('simulate', 25)
     """
     path = Path(path)
     file = path / "results.json" if path.is_dir() else path

@@ -28,8 +28,8 @@ _PLAIN: dict[cautions.PlainCaution, str] = {
 }
 
 
-def worded_cautions(found: Iterable[cautions.Caution]) -> tuple[str, ...]:
-    return tuple(map(_worded, found))
+def worded_cautions(raised: Iterable[cautions.Caution]) -> tuple[str, ...]:
+    return tuple(map(_worded, raised))
 
 
 def _worded(caution: cautions.Caution) -> str:

@@ -34,10 +34,12 @@ def population_sentence(settings: Assumed, truth: Truth) -> str:
     return f"{text} {truth.censored:.0%} of patients are censored."
 
 
-def worded_claim(checked: CheckedClaim, claim: str, test: str, found: Mapping[str, str]) -> Claim:
-    """`found` says, for each case, what was found in it."""
+def worded_claim(
+    checked: CheckedClaim, claim: str, test: str, findings: Mapping[str, str]
+) -> Claim:
+    """`findings` says, for each case, what was found in it."""
     cases = tuple(
-        CaseFinding(case=case, found=found[case], agrees=evidence.agrees)
+        CaseFinding(case=case, found=findings[case], agrees=evidence.agrees)
         for case, evidence in checked.cases.items()
     )
     return Claim(claim=claim, test=test, verdict=checked.verdict, found=cases)

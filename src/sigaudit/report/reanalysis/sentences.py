@@ -112,8 +112,8 @@ def reanalysis_claim(checked: CheckedClaim, cases: Sequence[Case]) -> Claim:
         claim, test, describe = _OTHERS[checked.name]
         return worded_claim(checked, claim, test, {case.name: describe(case) for case in cases})
     claim, search = _VANISHING[checked.name]
-    found = {case.name: _best_pair(case, search) for case in cases}
+    findings = {case.name: _best_pair(case, search) for case in cases}
     for name, evidence in checked.cases.items():
         if evidence.agrees is None:
-            found[name] += ", with no finding to lose"
-    return worded_claim(checked, claim, _VANISHES, found)
+            findings[name] += ", with no finding to lose"
+    return worded_claim(checked, claim, _VANISHES, findings)
