@@ -24,7 +24,7 @@ from sigaudit.kernels.arrays import Floats
 from sigaudit.recipes.recipe import Recipe
 
 RISK, TIME = 1, -1
-# Private to scikit-survival, which has no public way to ask. tests/test_direction.py guards it.
+# Private to scikit-survival, which has no public way to ask. test_direction.py guards it.
 MARK = "_predict_risk_score"
 _ROWS = 40  # enough to see a direction, and quick to predict
 _ROUNDING = 1e-9

@@ -114,7 +114,7 @@ def _children_deaf_to_ctrl_c() -> Iterator[None]:
         yield
         return
     # It clears the mask as it starts, which would otherwise be just before the first worker does.
-    # It is not documented, so tests/test_signals.py guards this use.
+    # It is not documented, so tests/cli/test_signals.py guards this use.
     resource_tracker.ensure_running()
     earlier = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:

@@ -264,7 +264,7 @@ def has_glmnet():
 @pytest.mark.skipif(not has_glmnet(), reason="needs R with glmnet")
 def test_the_r_example_finds_a_signal():
     recipe = Command(
-        command=("Rscript", str(Path(__file__).parents[1] / "examples/glmnet_lasso.R"))
+        command=("Rscript", str(Path(__file__).parents[2] / "examples/glmnet_lasso.R"))
     )
     new = simulated(COVARIATES, seed=4, effect=1.5, patients=600)
     risk = recipe.fit(simulated(COVARIATES, effect=1.5, missing=0.03)).risk(new)

@@ -107,7 +107,7 @@ def test_a_result_whose_checkpoint_is_left_is_finished_by_the_same_result_alone(
     with pytest.raises(sa.InputError, match="overwrite="):
         save(tmp_path, overwrite=False)
     (tmp_path / CHECKPOINT).mkdir()  # of another run, which was interrupted
-    with pytest.raises(sa.InputError, match="--overwrite"):
+    with pytest.raises(sa.InputError, match="overwrite="):
         replaced_files(tmp_path, "audit", overwrite=False)
     note_saving(tmp_path)
     save(tmp_path, overwrite=False)

@@ -7,7 +7,7 @@ import pytest
 
 import sigaudit as sa
 
-FOLDER = Path(__file__).parent / "stored/format1"
+FOLDER = Path(__file__).parents[1] / "stored/format1"
 STORED = json.loads((FOLDER / "results.json").read_text())
 
 
@@ -37,7 +37,7 @@ def test_a_study_runs_with_all_its_settings():
         assert results["test_set"]["concordance"][role] == pytest.approx(expected, rel=1e-12)
 
 
-RELEASED = Path(__file__).parent / "stored/0.2.0"
+RELEASED = Path(__file__).parents[1] / "stored/0.2.0"
 EVERY_RESULT = sorted(path.parent.name for path in RELEASED.glob("*/results.json"))
 
 

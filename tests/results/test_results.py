@@ -20,7 +20,7 @@ from sigaudit.results.answers import Permuted
 from sigaudit.results.base import Part
 from sigaudit.results.descriptions import field_descriptions
 
-STORED = Path(__file__).parent / "stored"
+STORED = Path(__file__).parents[1] / "stored"
 OLD_FOLDERS = [path.parent for path in sorted(STORED.glob("**/results.json"))]
 # These names meant something else on a result before it had typed fields.
 ONLY_ON_THE_RECORD = {
