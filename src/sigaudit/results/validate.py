@@ -1,6 +1,6 @@
 """The result of `validate`."""
 
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field, Tag
 
@@ -18,9 +18,6 @@ AllPatients: TypeAlias = Annotated[
     Annotated[CohortSummary, Tag("full")] | Annotated[CohortSize, Tag("brief")],
     full_if_it_has("training", "preparation"),
 ]
-
-# The file has always listed these fields in this order for a published signature.
-_PUBLISHED_ORDER = ("filled", "new_group", "shared", "cautions")
 
 
 class ValidateAsked(TransferAsked):
@@ -119,15 +116,3 @@ class ValidateRecord(Record):
     """The one cohort or, for several, their totals and the fewest genes."""
     cohorts: Annotated[tuple[ValidatedCohort, ...], Field(min_length=1)]
     """Every measure in each cohort."""
-
-    def to_dict(self) -> dict[str, Any]:
-        content = super().to_dict()
-        if self.form != "signature":
-            content["cohorts"] = [_in_published_order(cohort) for cohort in content["cohorts"]]
-        return content
-
-
-def _in_published_order(cohort: dict[str, Any]) -> dict[str, Any]:
-    moved = iter(_PUBLISHED_ORDER)
-    names = [next(moved) if name in _PUBLISHED_ORDER else name for name in cohort]
-    return {name: cohort[name] for name in names}
