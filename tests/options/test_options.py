@@ -70,6 +70,13 @@ def test_a_bad_value_is_refused_with_its_option_and_choices():
     assert raised.value.choices == ("quick", "standard", "thorough")
 
 
+def test_the_optimism_study_takes_several_numbers_of_real_genes(tmp_path):
+    line = "reproduce optimism --real-genes 1,2 --genes 30 --patients 30 --effort quick --jobs 1"
+    small = ["--set", "selectors=top-genes", "--set", "sets=2", "--set", "test_sets=2"]
+    assert main([*line.split(), *small, "--out", str(tmp_path)]) == 0
+    assert sa.load_result(tmp_path).settings.real_genes == (1, 2)
+
+
 def test_a_users_text_cannot_pass_for_an_option():
     error = sa.InputError(f"There is no column {examples([mention('overwrite')])}.")
     assert error.option is None

@@ -104,6 +104,6 @@ def _named(
     if not 0 < len(named) <= 30:
         raise InputError(
             f"Give from 1 to 30 cohorts or groups, not {len(named):,}. To take the groups "
-            f"together, say {mention('group', None)}."
+            f"together, read them with {mention('group', None)}."
         )
     return named, too_small

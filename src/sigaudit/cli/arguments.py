@@ -41,6 +41,8 @@ def _annotation(field: FieldInfo, *, with_defaults: bool) -> Any:
     kind, text = next(types_in(field.annotation)), field.description or ""
     if Form.REPEATED in field.metadata:
         kind, text = tuple[str, ...], f"{text} May be repeated."
+    elif Form.TEXT in field.metadata:
+        kind = str
     elif Form.FILE in field.metadata:
         kind = Path
     elif kind not in (bool, int, float, Path) and get_origin(kind) is not Literal:

@@ -26,6 +26,7 @@ class Form(Enum):
 
     FILE = "the name of a file"
     REPEATED = "given once for each value, since a value may hold commas"
+    TEXT = "passed on as text, since a study may take a list where others take one number"
     SIGNED = "text that may start with a minus"
 
 

@@ -17,7 +17,7 @@ class PopulationOptions(Options):
     genes: Annotated[int, Field(ge=1, le=1_000_000), Section.POPULATION] = option(
         1000, "How many genes are measured."
     )
-    real_genes: Annotated[int, Field(ge=0), Section.POPULATION] = option(
+    real_genes: Annotated[int, Field(ge=0), Section.POPULATION, Form.TEXT] = option(
         20, "How many of them affect the hazard."
     )
     effect: Annotated[

@@ -99,10 +99,10 @@ def _parts(
             problem = f"{group!r} is not one of them" if group else f"No group is given for {ids}"
             raise InputError(
                 "The signature measures each gene from its mean in the patient's group, and knows "
-                f"the groups {examples(model.group_means.means, 8)}. {problem}. Name each "
-                f"patient's group with {mention('group')}. For {FEWEST_TO_COMPARE} typical "
-                f"patients or more of a new group, {mention('standardise', True)} uses their own "
-                "means."
+                f"the groups {examples(model.group_means.means, 8)}. {problem}. Read the "
+                f"patients with {mention('group')}, to name each one's group. For "
+                f"{FEWEST_TO_COMPARE} typical patients or more of a new group, "
+                f"{mention('standardise', True)} uses their own means."
             )
     return parts
 

@@ -47,11 +47,16 @@ def measured_values(patients: Patients, columns: Ints) -> Floats:
 
 def refuse_missing(genes: Sequence[str], share: float, most: float) -> None:
     if share > most + 1e-12 or share > 1 - 1e-12:
+        # An audit allows none to be missing, and has no option to change that.
+        remedy = (
+            f"raise {mention('max_missing')}, which is {most:g}"
+            if most
+            else "take them off its list"
+        )
         raise InputError(
-            f"The data lack {counted(len(genes), 'gene')} of the signature, with "
-            f"{share:.0%} of its "
-            f"weight: {examples(genes)}. Check that both use the same kind of names. To go on "
-            f"without them, raise {mention('max_missing')} from {most:g}."
+            f"The data lack {counted(len(genes), 'gene')} of the signature, with {share:.0%} of "
+            f"its weight: {examples(genes)}. Check that both use the same kind of names. To go on "
+            f"without them, {remedy}."
         )
 
 
