@@ -1,7 +1,6 @@
 """Between the intervals of the statistics, which use NaN, and those of results, which use None."""
 
-import math
-
+from sigaudit.results.base import nan_if_none
 from sigaudit.results.estimates import Estimate
 from sigaudit.stats.intervals import Interval
 
@@ -14,8 +13,3 @@ def as_interval(estimate: Estimate) -> Interval:
     return Interval(
         nan_if_none(estimate.value), nan_if_none(estimate.low), nan_if_none(estimate.high)
     )
-
-
-def nan_if_none(value: float | None) -> float:
-    """NaN fails every comparison, as a value that could not be computed should."""
-    return math.nan if value is None else value

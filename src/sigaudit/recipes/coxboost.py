@@ -8,7 +8,8 @@ from pydantic import Field
 from sigaudit.kernels import tolerances
 from sigaudit.kernels.arrays import Floats, Ints
 from sigaudit.kernels.information import information_factor, information_steps
-from sigaudit.recipes.recipe import Nearby, Positive
+from sigaudit.options.base import Positive
+from sigaudit.recipes.recipe import Nearby
 from sigaudit.recipes.stagewise import StagewiseRecipe, StepLimit
 from sigaudit.recipes.training import NO_GENES
 from sigaudit.stats.lockstep import FoldedGenes, Stage

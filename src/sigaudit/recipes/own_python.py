@@ -13,8 +13,9 @@ from sigaudit.cohort.cohort import Cohort
 from sigaudit.cohort.patients import Patients
 from sigaudit.kernels.arrays import Floats
 from sigaudit.messages import RebuildError
+from sigaudit.options.base import Positive
 from sigaudit.recipes.learners import Learnt, fitted_copy, new_seed, own_code
-from sigaudit.recipes.recipe import Positive, Recipe
+from sigaudit.recipes.recipe import Recipe
 from sigaudit.recipes.signature import Model, Signature, as_patients
 from sigaudit.recipes.training import NO_GENES, Training
 

@@ -4,7 +4,8 @@ import numpy as np
 from pydantic import Field
 
 from sigaudit.kernels.arrays import Floats, Ints
-from sigaudit.recipes.recipe import USUAL_FOLDS, Folds, Nearby, Positive, SignatureRecipe
+from sigaudit.options.base import Positive
+from sigaudit.recipes.recipe import USUAL_FOLDS, Folds, Nearby, SignatureRecipe
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.training import NO_GENES, Training
 from sigaudit.stats.components import Components

@@ -39,7 +39,6 @@ Folds: TypeAlias = Annotated[
     ),
 ]
 Probability: TypeAlias = Annotated[float, Field(gt=0, le=1)]
-Positive: TypeAlias = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Nearby: TypeAlias = Mapping[str, Sequence[object]]
 ModelT_co = TypeVar("ModelT_co", covariant=True)
 

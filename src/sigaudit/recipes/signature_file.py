@@ -18,7 +18,6 @@ from sigaudit.recipes.origin import Origin, typical_time
 from sigaudit.recipes.private_file import load_private
 from sigaudit.recipes.signature import Block, Signature
 from sigaudit.recipes.signature_format import (
-    ROLES,
     FileOfFormat1,
     ModelOfFormat1,
     StoredColumn,
@@ -27,6 +26,7 @@ from sigaudit.recipes.signature_format import (
 )
 from sigaudit.recipes.signature_writing import model_files, models_json, role_of, save_models
 from sigaudit.recipes.training_patients import TrainingPatients
+from sigaudit.results.by_model import ROLES
 from sigaudit.storage import SIGNATURE_FORMAT, read_json, validated
 
 

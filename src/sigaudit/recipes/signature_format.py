@@ -10,7 +10,6 @@ from sigaudit.cohort.terms import Term
 from sigaudit.recipes.origin import Estimate, Origin
 from sigaudit.recipes.training_patients import Band
 
-ROLES = ("genes", "clinical", "combined")
 Role: TypeAlias = Literal["genes", "clinical", "combined"]
 
 

@@ -7,7 +7,8 @@ from pydantic import Field, model_validator
 
 from sigaudit.kernels import tolerances
 from sigaudit.kernels.arrays import Floats, Ints
-from sigaudit.recipes.recipe import Count, Nearby, Positive
+from sigaudit.options.base import Positive
+from sigaudit.recipes.recipe import Count, Nearby
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.stagewise import StagewiseRecipe, StepLimit
 from sigaudit.recipes.training import NO_GENES, Training

@@ -3,8 +3,9 @@
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from sigaudit.report.names import or_nan, present, short
+from sigaudit.report.names import present, short
 from sigaudit.report.style import INK, LEAKY, MUTED, TEST, floats, legend_above, new_axes
+from sigaudit.results.base import nan_if_none
 from sigaudit.results.by_model import HasModels
 from sigaudit.results.performance import ModelAccuracy
 from sigaudit.results.validated_cohort import Calibration
@@ -26,7 +27,9 @@ def calibration_figure(
         axes.plot(x, y, marker + dashes, color=colour, ms=4.5, lw=1.1, label=label, clip_on=False)
         for point in points:
             if point.low is not None:
-                axes.vlines(or_nan(point.predicted), point.low, or_nan(point.high), colour, lw=0.7)
+                axes.vlines(
+                    nan_if_none(point.predicted), point.low, nan_if_none(point.high), colour, lw=0.7
+                )
     axes.plot([0, 1], [0, 1], color=MUTED, linewidth=0.8, zorder=0)
     label = f"Predicted risk by {at:g} {short(unit or '')}".rstrip()
     axes.set(xlim=(0, 1), ylim=(0, 1), xlabel=label, ylabel="Observed risk")

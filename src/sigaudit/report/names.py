@@ -1,6 +1,5 @@
 """What the report calls things, and how it writes numbers."""
 
-import math
 from typing import TypeVar
 
 from sigaudit.messages import printable
@@ -31,11 +30,6 @@ COMPARED: dict[Role, str] = {"genes": "Genes alone", "combined": "With the clini
 
 def number(value: float | None, form: str = ".2f") -> str:
     return "–" if value is None else format(value, form).replace("-", "−")
-
-
-def or_nan(value: float | None) -> float:
-    """For drawing or formatting a value that may not have been computable."""
-    return math.nan if value is None else value
 
 
 def limits(low: float | None, high: float | None, form: str = ".2f") -> str:

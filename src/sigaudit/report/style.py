@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from sigaudit.interrupts import never_swallowed
-from sigaudit.report.names import or_nan
+from sigaudit.results.base import nan_if_none
 
 # Okabe and Ito's colours, which stay apart in colour blindness. Shapes differ too, for print.
 APPARENT, HONEST, LEAKY, TEST = "#D55E00", "#0072B2", "#CC79A7", "#009E73"
@@ -50,7 +50,7 @@ _STYLE = {
 
 def floats(values: Iterable[float | None]) -> list[float]:
     """Matplotlib leaves out NaN."""
-    return [or_nan(value) for value in values]
+    return [nan_if_none(value) for value in values]
 
 
 def new_axes(height: float) -> Axes:

@@ -1,7 +1,7 @@
 """Phrases that the sentences of several kinds of result share."""
 
 from sigaudit.messages import counted
-from sigaudit.report.names import or_nan
+from sigaudit.results.base import nan_if_none
 from sigaudit.results.estimates import Estimate
 from sigaudit.results.grounds import (
     NoUsableCovariate,
@@ -14,19 +14,19 @@ from sigaudit.results.grounds import (
 
 def with_interval(estimate: Estimate, form: str) -> str:
     """'0.64, 95% interval 0.58 to 0.70'."""
-    value = format(or_nan(estimate.value), form)
+    value = format(nan_if_none(estimate.value), form)
     return value if estimate.low is None else f"{value}, 95% interval {span(estimate, form)}"
 
 
 def bracketed(estimate: Estimate) -> str:
     """'0.64 (95% interval 0.58 to 0.70)'."""
-    value = f"{or_nan(estimate.value):.2f}"
+    value = f"{nan_if_none(estimate.value):.2f}"
     return value if estimate.low is None else f"{value} (95% interval {span(estimate)})"
 
 
 def span(estimate: Estimate, form: str = ".2f") -> str:
     """'0.58 to 0.70'."""
-    return f"{or_nan(estimate.low):{form}} to {or_nan(estimate.high):{form}}"
+    return f"{nan_if_none(estimate.low):{form}} to {nan_if_none(estimate.high):{form}}"
 
 
 def no_verdict(reason: Withheld) -> str:

@@ -10,6 +10,11 @@ Number: TypeAlias = float | None
 Numbers: TypeAlias = tuple[float | None, ...]
 
 
+def nan_if_none(value: float | None) -> float:
+    """NaN fails every comparison, as a value that could not be computed should."""
+    return math.nan if value is None else value
+
+
 def storable(value: Any) -> Any:
     """A value as strict JSON holds it: built-in numbers, with None for NaN and infinity."""
     if hasattr(value, "tolist"):  # NumPy's arrays and scalars

@@ -12,9 +12,9 @@ from sigaudit.cohort.outcome import Outcome
 from sigaudit.kernels.arrays import Flags, Floats
 from sigaudit.kernels.cox import UNBOUNDED, Maximum
 from sigaudit.kernels.risk_sets import RiskSets
-from sigaudit.options.base import Counts, EffortName, Replicates, Sizes
+from sigaudit.options.base import Counts, EffortName, Positive, Replicates, Sizes
 from sigaudit.recipes import TGD, TopGenes
-from sigaudit.recipes.recipe import Count, Positive, SignatureRecipe
+from sigaudit.recipes.recipe import Count, SignatureRecipe
 from sigaudit.results.claim_grounds import CheckedClaim
 from sigaudit.results.optimism import GridPoint, OptimismAsked, OptimismCell, TrainingSets
 from sigaudit.results.population import Truth

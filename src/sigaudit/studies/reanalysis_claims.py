@@ -5,7 +5,7 @@ They are about Dave's cohort. Here each says whether the same is seen in another
 
 from collections.abc import Callable, Sequence
 
-from sigaudit.audits.estimates import nan_if_none
+from sigaudit.results.base import nan_if_none
 from sigaudit.results.claim_grounds import CaseEvidence, CheckedClaim
 from sigaudit.results.reanalysis import (
     AS_GIVEN,

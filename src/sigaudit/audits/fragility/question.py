@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from sigaudit.audits.estimates import nan_if_none
 from sigaudit.audits.fragility.learning_curve import learning_curve
 from sigaudit.audits.fragility.specifications import (
     candidate_searches,
@@ -16,6 +15,7 @@ from sigaudit.audits.performance import Performance
 from sigaudit.audits.signal import signal
 from sigaudit.audits.verdicts import too_many_failures
 from sigaudit.recipes.variants import variants_of
+from sigaudit.results.base import nan_if_none
 from sigaudit.results.estimates import UNWORDED
 from sigaudit.results.fragility import Finding, Fragility, LearningPoint, Specification, SplitScores
 from sigaudit.results.grounds import FragilityGrounds, Withheld

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from sigaudit.audits.estimates import nan_if_none
 from sigaudit.audits.validation.carrying import moved_models, usable_models
 from sigaudit.audits.validation.scale import off_the_scale, spread_unlike_training
 from sigaudit.cohort.groups import FEWEST_TO_COMPARE
@@ -14,6 +13,7 @@ from sigaudit.messages import InputError, examples, mention
 from sigaudit.options.validation import TransferOptions
 from sigaudit.recipes.signature import Signature
 from sigaudit.recipes.signature_file import Signatures
+from sigaudit.results.base import nan_if_none
 from sigaudit.results.by_model import Role
 from sigaudit.results.cautions import (
     Caution,

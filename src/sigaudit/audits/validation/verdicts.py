@@ -3,9 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from sigaudit.audits.estimates import as_interval, nan_if_none
+from sigaudit.audits.estimates import as_interval
 from sigaudit.audits.validation.pooling import PooledMeasures
 from sigaudit.options.audit import USEFUL_C, USEFUL_GAIN
+from sigaudit.results.base import nan_if_none
 from sigaudit.results.by_model import HasModels, Role, of_model
 from sigaudit.results.estimates import Estimate, Verdict
 from sigaudit.results.validate import Verdicts

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from sigaudit.report.marks import rows
-from sigaudit.report.names import or_nan, short
+from sigaudit.report.names import short
 from sigaudit.report.search_figures import candidates_figure
 from sigaudit.report.style import (
     APPARENT,
@@ -26,6 +26,7 @@ from sigaudit.report.style import (
     new_axes,
 )
 from sigaudit.results.audit import RecipeSettings
+from sigaudit.results.base import nan_if_none
 from sigaudit.results.fragility import (
     Fragility,
     GeneFrequency,
@@ -58,17 +59,19 @@ def fragility_figures(fragility: Fragility, recipe: RecipeSettings) -> Drawings:
 def _splits(splits: SplitScores) -> Axes:
     axes = new_axes(3.1)
     scores = [*splits.fresh, splits.original] if splits.own else splits.fresh
-    ranked = sorted(scores, key=lambda score: or_nan(score.c))
+    ranked = sorted(scores, key=lambda score: nan_if_none(score.c))
     for place, split in enumerate(ranked, 1):
         if split is splits.original:
-            axes.plot(place, or_nan(split.c), "D", color=TEST, ms=8, label="Your split", zorder=3)
+            axes.plot(
+                place, nan_if_none(split.c), "D", color=TEST, ms=8, label="Your split", zorder=3
+            )
         else:
             face, label = (
                 (HONEST, "Significant") if split.significant else ("white", "Not significant")
             )
-            axes.plot(place, or_nan(split.c), "o", color=HONEST, mfc=face, ms=5, label=label)
+            axes.plot(place, nan_if_none(split.c), "o", color=HONEST, mfc=face, ms=5, label=label)
     if splits.own:
-        axes.axhline(or_nan(splits.swapped.c), color=LEAKY, linewidth=1.5, label="Swapped")
+        axes.axhline(nan_if_none(splits.swapped.c), color=LEAKY, linewidth=1.5, label="Swapped")
     axes.set(
         xlabel="Splits, from the worst to the best", ylabel="C in the test patients", xticks=[]
     )
@@ -77,7 +80,7 @@ def _splits(splits: SplitScores) -> Axes:
 
 def _settings(settings: Sequence[Specification], given: RecipeSettings) -> Axes:
     """A specification curve: the settings in order of result, above the choices behind each."""
-    ranked = sorted(settings, key=lambda row: or_nan(row.median))
+    ranked = sorted(settings, key=lambda row: nan_if_none(row.median))
     levels: list[tuple[str, str | None]] = []
     for choice in dict.fromkeys(name for row in settings for name in row.choices):
         values = dict.fromkeys(row.choices.get(choice) for row in settings)
@@ -92,7 +95,7 @@ def _settings(settings: Sequence[Specification], given: RecipeSettings) -> Axes:
         curve.plot([place] * 2, floats([row.low, row.high]), color=colour, linewidth=size / 4)
         curve.plot(
             place,
-            or_nan(row.median),
+            nan_if_none(row.median),
             "o" if row.choices else "D",
             color=colour,
             ms=size + 1,

@@ -3,9 +3,9 @@
 from sigaudit.messages import counted
 from sigaudit.report.audit.fragility_sentence import fragility_sentence
 from sigaudit.report.audit.verdict_sentences import Quoted, added_value_sentence, signal_sentence
-from sigaudit.report.names import or_nan
 from sigaudit.report.wording import bracketed, no_verdict, span
 from sigaudit.results.audit import AuditRecord
+from sigaudit.results.base import nan_if_none
 from sigaudit.results.estimates import Estimate
 from sigaudit.results.grounds import AuditGrounds
 from sigaudit.results.performance import GivenSignature, HeldOutSet, HonestConcordance
@@ -46,13 +46,13 @@ def _honest(c: HonestConcordance) -> Estimate:
 
 
 def _optimism(c: HonestConcordance) -> str:
-    apparent = or_nan(c.apparent)
+    apparent = nan_if_none(c.apparent)
     lead = f"The genes score C = {apparent:.2f} on the patients who built the signature"
     if c.empty_rebuilds == c.rebuilds:
         return f"{lead}. No rebuild kept any gene, so the honest C is 0.50 and has no interval."
     expected = f"{lead}. In new patients like them, expect {bracketed(_honest(c))}"
     # The difference of the printed figures, so that the sentence adds up.
-    gap = round(apparent, 2) - round(or_nan(c.honest), 2)
+    gap = round(apparent, 2) - round(nan_if_none(c.honest), 2)
     return f"{expected}. The other {gap:.2f} is optimism." if gap > 0.005 else f"{expected}."
 
 
@@ -66,10 +66,10 @@ def _test_set(test_set: HeldOutSet) -> str:
 
 
 def _given_signature(given: GivenSignature, of_recipe: HonestConcordance) -> str:
-    given_c, recipe_c = or_nan(given.apparent.value), or_nan(of_recipe.apparent)
+    given_c, recipe_c = nan_if_none(given.apparent.value), nan_if_none(of_recipe.apparent)
     text = (
         f"Your signature scores C = {given_c:.2f} on these patients. If it was built on them much "
-        f"as this recipe builds one, expect {or_nan(of_recipe.honest):.2f} in new patients"
+        f"as this recipe builds one, expect {nan_if_none(of_recipe.honest):.2f} in new patients"
     )
     text += "." if of_recipe.low is None else f" ({span(_honest(of_recipe))})."
     if abs(given_c - recipe_c) > _SIMILAR_C:

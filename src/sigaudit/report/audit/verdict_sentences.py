@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from sigaudit.messages import p_value
-from sigaudit.report.names import or_nan
 from sigaudit.report.wording import no_verdict, with_interval
+from sigaudit.results.base import nan_if_none
 from sigaudit.results.estimates import Estimate
 from sigaudit.results.grounds import Grounds
 
@@ -31,7 +31,7 @@ class Quoted:
 def signal_sentence(grounds: Grounds, quoted: Quoted) -> str:
     if not isinstance(grounds, str):
         return no_verdict(grounds)
-    numbers = f"honest C {with_interval(quoted.honest, '.2f')}; {p_value(or_nan(quoted.p))}"
+    numbers = f"honest C {with_interval(quoted.honest, '.2f')}; {p_value(nan_if_none(quoted.p))}"
     useful = f"a useful C of {quoted.useful:.2f}"
     match grounds:
         case "significant":
@@ -58,7 +58,7 @@ def signal_sentence(grounds: Grounds, quoted: Quoted) -> str:
 def added_value_sentence(grounds: Grounds, quoted: Quoted) -> str:
     if not isinstance(grounds, str):
         return no_verdict(grounds)
-    numbers = f"gain in C {with_interval(quoted.honest, '+.3f')}; {p_value(or_nan(quoted.p))}"
+    numbers = f"gain in C {with_interval(quoted.honest, '+.3f')}; {p_value(nan_if_none(quoted.p))}"
     match grounds:
         case "significant":
             size = _size(quoted, f"a useful gain of {quoted.useful:g}", null=0.0)
@@ -82,7 +82,7 @@ def added_value_sentence(grounds: Grounds, quoted: Quoted) -> str:
 
 
 def _size(quoted: Quoted, useful: str, *, null: float) -> str:
-    value, low = or_nan(quoted.honest.value), or_nan(quoted.honest.low)
+    value, low = nan_if_none(quoted.honest.value), nan_if_none(quoted.honest.low)
     if value < quoted.useful:
         return f"The estimate is below {useful}."
     if low >= quoted.useful:

@@ -1,7 +1,7 @@
 """The sentences that a comparison stores beside its numbers."""
 
-from sigaudit.report.names import or_nan
 from sigaudit.report.wording import no_verdict, with_interval
+from sigaudit.results.base import nan_if_none
 from sigaudit.results.compare import Contest, Contests
 from sigaudit.results.grounds import TooManyFailures
 
@@ -16,8 +16,8 @@ def worded_contests(contests: Contests, failures: TooManyFailures | None) -> Con
 
 def _winner(contest: Contest) -> str:
     lead = contest.differences[0]  # of the winner over the second best
-    claimed, honest = or_nan(contest.winner_c), or_nan(contest.picking_c)
-    ahead = "clearly ahead of" if or_nan(lead.low) > 0 else "not clearly ahead of"
+    claimed, honest = nan_if_none(contest.winner_c), nan_if_none(contest.picking_c)
+    ahead = "clearly ahead of" if nan_if_none(lead.low) > 0 else "not clearly ahead of"
     # The difference of the printed figures, so that the sentence adds up.
     cost = round(claimed, 3) - round(honest, 3)
     price = f"{cost:.3f}" if cost > 0.0005 else "nothing here"

@@ -1,6 +1,6 @@
 """The advice that a study plan stores beside its numbers."""
 
-from sigaudit.report.names import or_nan
+from sigaudit.results.base import nan_if_none
 from sigaudit.results.design import BestDivision, DesignAsked, Target
 
 _AIMS = {
@@ -23,7 +23,7 @@ def worded_target(target: Target, asked: DesignAsked) -> Target:
 
 
 def worded_division(best: BestDivision, asked: DesignAsked) -> BestDivision:
-    confirmed, assurance = or_nan(best.confirmed), asked.assurance
+    confirmed, assurance = nan_if_none(best.confirmed), asked.assurance
     why = (
         f"That is the largest discovery set that leaves a chance of {assurance:.0%} or more"
         if confirmed >= assurance
@@ -32,5 +32,5 @@ def worded_division(best: BestDivision, asked: DesignAsked) -> BestDivision:
     return best.worded(
         f"Of {asked.total:,} patients, use {best.discovery:,} for discovery and "
         f"{best.validation:,} for validation. {why} that the validation is significant: "
-        f"{confirmed:.0%}. Expect a true C of {or_nan(best.c):.2f}."
+        f"{confirmed:.0%}. Expect a true C of {nan_if_none(best.c):.2f}."
     )

@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 
-from sigaudit.report.names import or_nan
 from sigaudit.report.style import (
     APPARENT,
     HONEST,
@@ -16,6 +15,7 @@ from sigaudit.report.style import (
     legend_above,
     new_axes,
 )
+from sigaudit.results.base import nan_if_none
 from sigaudit.results.optimism import OptimismRecord
 
 _SELECTORS = {"top-genes": (HONEST, ""), "tgd": (APPARENT, "////"), "tgd-30": (TEST, "...")}
@@ -64,7 +64,7 @@ def _boxes(record: OptimismRecord, factor: str, column: str, label: str) -> Axes
         )
     if column.startswith("rho2"):
         axes.set_ylim(-0.03, 1.03)
-    line = or_nan(record.population.rho2_genes) if column.startswith("rho2") else 0
+    line = nan_if_none(record.population.rho2_genes) if column.startswith("rho2") else 0
     axes.axhline(line, color=MUTED, linewidth=0.8, linestyle="--", zorder=0)
     axes.set_xticks(range(len(levels)), [f"{level:,}" for level in levels])
     axes.set(xlabel="Patients" if factor == "n" else "Genes", ylabel=label)

@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from sigaudit.report.marks import rows
-from sigaudit.report.names import or_nan
 from sigaudit.report.reanalysis.content import PANELS
 from sigaudit.report.search_figures import candidates_figure, sam_figure
 from sigaudit.report.style import APPARENT, HONEST, MUTED, Drawings
+from sigaudit.results.base import nan_if_none
 from sigaudit.results.reanalysis import ReanalysisRecord, Resplit
 
 
@@ -32,7 +32,7 @@ def _resplits(splits: tuple[Resplit, ...]) -> Axes:
         places = row + np.linspace(-0.25, 0.25, len(splits))
         for place, score in zip(places, scores, strict=True):
             face = colour if score.significant else "white"
-            axes.plot(or_nan(score.c), place, "o", color=colour, mfc=face, ms=4.5)
+            axes.plot(nan_if_none(score.c), place, "o", color=colour, mfc=face, ms=4.5)
     axes.axvline(0.5, color=MUTED, linewidth=0.8, linestyle="--")
     axes.set_xlabel("C on a new random test set")
     return axes

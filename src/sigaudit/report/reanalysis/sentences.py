@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from sigaudit.messages import counted, p_value
-from sigaudit.report.names import or_nan
 from sigaudit.report.studies import worded_claim
+from sigaudit.results.base import nan_if_none
 from sigaudit.results.claim_grounds import CheckedClaim
 from sigaudit.results.claims import Claim
 from sigaudit.results.reanalysis import (
@@ -23,7 +23,7 @@ _FEWER = "Fewer than 5% have a test p under 0.05."
 
 def _best_pair(case: Case, search: int) -> str:
     chosen = case.searches[search].pairs.chosen
-    return p_value(or_nan(chosen[0].test_p)) if chosen else "no pair could be built"
+    return p_value(nan_if_none(chosen[0].test_p)) if chosen else "no pair could be built"
 
 
 def _count(tried: Candidates) -> str:
@@ -39,7 +39,7 @@ def _components(case: Case) -> str:
     score = case.superpc
     if not score.built:
         return "no gene was kept"
-    return f"C = {or_nan(score.c):.2f}, {p_value(or_nan(score.p))}"
+    return f"C = {nan_if_none(score.c):.2f}, {p_value(nan_if_none(score.p))}"
 
 
 def _resplits(case: Case) -> str:

@@ -1,7 +1,7 @@
 """What the selection paper says, and the words for each test."""
 
-from sigaudit.report.names import or_nan
 from sigaudit.report.studies import CENSORING_CLAIM, listed_values, worded_claim
+from sigaudit.results.base import nan_if_none
 from sigaudit.results.claim_grounds import CheckedClaim
 from sigaudit.results.claims import Claim
 from sigaudit.results.selection import SelectionPopulation
@@ -64,7 +64,9 @@ def selection_claim(checked: CheckedClaim, population: SelectionPopulation) -> C
     if checked.name in _OF_SHARES:
         return worded_claim(checked, *_OF_SHARES[checked.name], listed_values(checked, ".0%"))
     claim, condition = (
-        text.format(coef=or_nan(population.coef), marginal=or_nan(population.marginal_coef))
+        text.format(
+            coef=nan_if_none(population.coef), marginal=nan_if_none(population.marginal_coef)
+        )
         for text in _ALONG_THE_SIZES[checked.name]
     )
     sizes = ", ".join(f"{patients:,}" for patients in checked.levels)

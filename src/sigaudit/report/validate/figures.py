@@ -8,8 +8,9 @@ from matplotlib.ticker import PercentFormatter
 from sigaudit.report.calibration_figure import MODEL_STYLES, calibration_figure
 from sigaudit.report.chance_figures import curves_figure, histogram_figure
 from sigaudit.report.marks import concordance_axis, finish, mark, rows
-from sigaudit.report.names import MODELS, or_nan, present, short
+from sigaudit.report.names import MODELS, present, short
 from sigaudit.report.style import MUTED, Drawings, floats, legend_above, new_axes
+from sigaudit.results.base import nan_if_none
 from sigaudit.results.by_model import Role, of_model
 from sigaudit.results.estimates import Estimate
 from sigaudit.results.validate import AuditPrediction, ValidateRecord
@@ -31,7 +32,7 @@ def figures(record: ValidateRecord) -> Drawings:
             for name, test in tests.items():
                 names = "random signatures", "This one"
                 drawings[f"{name}_{number}"] = partial(
-                    histogram_figure, test.random, or_nan(test.observed), "C", names
+                    histogram_figure, test.random, nan_if_none(test.observed), "C", names
                 )
     return drawings
 

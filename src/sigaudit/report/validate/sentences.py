@@ -2,8 +2,9 @@
 
 from sigaudit.messages import p_value
 from sigaudit.options.audit import USEFUL_C, USEFUL_GAIN
-from sigaudit.report.names import MODEL_NAMES, or_nan, time_label
+from sigaudit.report.names import MODEL_NAMES, time_label
 from sigaudit.report.wording import bracketed, span, with_interval
+from sigaudit.results.base import nan_if_none
 from sigaudit.results.by_model import Role, of_model
 from sigaudit.results.validate import Findings, ValidateRecord
 from sigaudit.results.validated_cohort import RandomGenes, ValidatedCohort
@@ -110,12 +111,12 @@ def _chances_in(cohort: ValidatedCohort, role: Role, reason: ChancesReason) -> s
     calibration, observed = of_model(cohort.calibration, role), cohort.event_share
     assert calibration is not None
     numbers = (
-        f"predicted risk averages {or_nan(calibration.predicted_event_share):.0%}, against "
-        f"{or_nan(observed.value):.0%} observed ({span(observed, '.0%')})"
+        f"predicted risk averages {nan_if_none(calibration.predicted_event_share):.0%}, against "
+        f"{nan_if_none(observed.value):.0%} observed ({span(observed, '.0%')})"
     )
     if slope := calibration.slope:
-        numbers += f", and the calibration slope is {or_nan(slope.value):.2f} ({span(slope)})"
-    verdict = _CHANCES_ARE[reason].format(points=100 * or_nan(calibration.mean_error))
+        numbers += f", and the calibration slope is {nan_if_none(slope.value):.2f} ({span(slope)})"
+    verdict = _CHANCES_ARE[reason].format(points=100 * nan_if_none(calibration.mean_error))
     when = time_label(cohort.at, cohort.time_unit)
     return f"At {when}, the chances from {MODEL_NAMES[role]} {verdict}: {numbers}."
 
@@ -135,8 +136,9 @@ def _added_value(record: ValidateRecord, grounds: GainReason | GivenCovariates |
     assert combined is not None
     assert clinical is not None
     return (
-        f"{_GAIN_LEADS[grounds]}: C is {or_nan(combined.value):.2f} for the combined model and "
-        f"{or_nan(clinical.value):.2f} for the clinical one (gain {with_interval(gain, '+.3f')})."
+        f"{_GAIN_LEADS[grounds]}: C is {nan_if_none(combined.value):.2f} for the combined model "
+        f"and {nan_if_none(clinical.value):.2f} for the clinical one (gain "
+        f"{with_interval(gain, '+.3f')})."
     )
 
 
@@ -146,5 +148,5 @@ def _worded_random(random: RandomGenes) -> RandomGenes:
     return random.worded(
         f"{lead} random genes: {plain.as_good:,} of {len(plain.random):,} random signatures made "
         f"in the same way do as well ({p_value(plain.p)}). With {random.adjusted_for.what} taken "
-        f"out, its C is {or_nan(adjusted.c):.2f}, and {adjusted.as_good:,} do as well."
+        f"out, its C is {nan_if_none(adjusted.c):.2f}, and {adjusted.as_good:,} do as well."
     )

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from sigaudit.audits.estimates import nan_if_none
 from sigaudit.cohort.cohort import Cohort
 from sigaudit.messages import InputError
 from sigaudit.options.base import EffortName
 from sigaudit.options.studies import DesignOptions
 from sigaudit.recipes.recipe import Recipe
+from sigaudit.results.base import nan_if_none
 from sigaudit.results.design import (
     AssumedDesignAsked,
     BestDivision,
